@@ -1,0 +1,225 @@
+"""From the bytes of a text file to a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from kmeans_core.data.aligned import tab_separated
+from kmeans_core.data.grid import Grid, transpose
+from kmeans_core.data.limits import MARGIN_ROWS, check_shape
+from kmeans_core.data.numerals import is_number
+from kmeans_core.data.records import ENCODINGS, ONE_COLUMN, SEPARATORS, SPACES, ReadOptions
+from kmeans_core.errors import InputError
+
+_SAMPLE_CHARACTERS = 500_000
+_UNIT_SEPARATOR = "\x1f"  # stands in for "no separator", since the parsers need one
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+
+
+def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
+    text, encoding = _decode(content, options.encoding)
+    text = text.removeprefix("\ufeff").rstrip("\x1a\x00")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    _refuse_other_text(text[:2000])
+
+    separator = options.separator
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
+        separator = declared[1] if separator is None else separator
+        text = text[declared.end() - 1 :]  # the emptied line keeps the rows' numbers
+    sample = _sample(text)
+    if separator is None:
+        separator = _find_separator(sample)
+    if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
+        message = f"{separator!r} cannot be a separator. Use one sign, such as a comma."
+        raise InputError("bad_separator", message, separator=separator)
+
+    delimiter = separator or _UNIT_SEPARATOR
+    if separator == SPACES:
+        check_shape(text.count("\n"), _usual_width(_split(sample, SPACES)), MARGIN_ROWS)
+        text, delimiter = tab_separated(text), "\t"
+    elif f'{delimiter} "' in sample or f'{delimiter}  "' in sample or '\n "' in sample:
+        # A quote opens a cell only if it comes first, so the padding before it has to go.
+        text = re.sub(rf"(?<![^\n{re.escape(delimiter)}]) *({_QUOTED}) *", r"\1", text)
+    grid = _parse(text, delimiter, _usual_width(_split(_sample(text), delimiter)))
+    return grid, replace(options, encoding=encoding, separator=separator, sheet=None)
+
+
+def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    try:
+        if encoding is not None:
+            return content.decode(encoding), encoding
+        match = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS)).best()
+        if match is not None:
+            return str(match), match.encoding
+    except (UnicodeError, LookupError) as error:
+        message = f"The file cannot be read as {encoding or 'text'}. Choose another encoding."
+        raise InputError("wrong_encoding", message, encoding=encoding or ENCODINGS[0]) from error
+    message = "The file is not text in a known encoding. Save it as CSV in UTF-8, or as Excel."
+    raise InputError("not_text", message)
+
+
+def _refuse_other_text(start: str) -> None:
+    if "\x00" in start:
+        message = "The file holds binary data, not text. Save it as CSV in UTF-8, or as Excel."
+        raise InputError("not_text", message)
+    for kind, opening in (
+        ("JSON", r'(\[\s*)*\{\s*["}]|\[\s*\[|\[[-\d\s.,]*\]\s*$'),
+        ("HTML", r"<(!doctype|html|head|meta|body|table)\b"),
+        ("XML", r"<\?xml"),
+        ("RTF", r"\{\\rtf"),
+    ):
+        if re.match(opening, start.lstrip(), re.IGNORECASE):
+            raise unsupported(kind)
+
+
+def unsupported(kind: str) -> InputError:
+    message = f"This is a {kind} file. Save the table as CSV, Excel (.xlsx) or Parquet."
+    return InputError("unsupported_format", message, format=kind)
+
+
+def _sample(text: str) -> str:
+    lines = re.finditer(r"[^\n]+", text[:_SAMPLE_CHARACTERS])
+    return "\n".join(line[0] for line in islice(lines, MARGIN_ROWS))
+
+
+def _split(sample: str, separator: str) -> list[list[str]]:
+    if separator == SPACES:
+        sample, separator = tab_separated(sample), "\t"
+    try:
+        return list(csv.reader(io.StringIO(sample), delimiter=separator))
+    except csv.Error:  # one enormous cell, so this is not the separator
+        return [[sample]]
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The commonest width, with rows that hold a number counting most: the others may be prose."""
+    votes: Counter[int] = Counter()
+    for row in filter(None, rows):
+        votes[len(row)] += 20 if len(row) > 1 and any(map(is_number, row[:30])) else 1
+    return max(votes, key=lambda width: (votes[width], width), default=1)
+
+
+def _find_separator(sample: str) -> str:
+    """The separator that gives the most rows of one width, and the most cells that are numbers."""
+    scores = {ONE_COLUMN: 0.3}
+    for separator in SEPARATORS[:-1]:
+        if separator not in sample:
+            continue
+        rows = _split(sample, separator)
+        width = _usual_width(rows)
+        if width == 1:
+            continue
+        regular = [row for row in rows if len(row) == width]
+        cells = [cell for row in regular[-20:] for cell in row[:30] if cell.strip()]
+        numbers = sum(map(is_number, cells)) / max(len(cells), 1)
+        scores[separator] = len(regular) / len(rows) * (1 if numbers else 0.5) + numbers / 2
+        if separator == SPACES:  # every sentence has them
+            scores[separator] -= 0.2 if numbers else 1
+        # A cell such as "5;2" shows that a rarer sign is doing the separating.
+        if separator in ", " and sum(
+            bool(re.search(r"\d[;\t|]|[;\t|]\d", c)) for c in cells
+        ) >= min(len(regular), 20):
+            scores[separator] -= 0.3
+    best = max(scores, key=scores.__getitem__)
+
+    if best in (",", SPACES):  # these also occur inside numbers
+        lines = sample.split("\n")
+        words = [line for line in lines if not is_number(line)]
+        headed = any(len(row) > 1 for row in _split("\n".join(words[-1:]), best))
+        split_up = {len(row) for row in _split("\n".join(lines[len(words) :]), best)}
+        is_one = (words and not headed) or (not words and len(split_up) > 1)
+        if is_one and words == lines[: len(words)] and len(words) < len(lines):
+            return ONE_COLUMN
+    return best
+
+
+def _parse(text: str, delimiter: str, width: int) -> Grid:
+    """pyarrow reads the rows of the usual width, and the csv module those that it hands back."""
+    data = text.encode(errors="replace")
+    lines = int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10)) + (data[-1:] != b"\n")
+    has_quotes = '"' in text
+    check_shape(0 if has_quotes else lines, width, MARGIN_ROWS)
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(number) for number in range(width)]
+    batches, count = [], 0
+    try:
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=max(2**21, width * 2**14)
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+            ),
+        ):
+            batches.append(batch)
+            count += len(batch)
+            check_shape(count + len(odd), width, MARGIN_ROWS)
+        if has_quotes and (count + len(odd) < lines or text[text.rfind("\n") :].count('"') % 2):
+            _check_quotes(text, delimiter)
+        rows = [next(csv.reader([line], delimiter=delimiter)) for line in odd.values()]
+    except (pa.ArrowInvalid, csv.Error) as error:
+        if has_quotes:
+            _check_quotes(text, delimiter)
+        raise InputError("not_a_table", "The file has no rows and columns to read.") from error
+
+    schema = pa.schema(dict.fromkeys(names, pa.large_string()))
+    columns = pa.Table.from_batches(batches, schema).columns
+    if delimiter == "\t":  # tabs get doubled to line columns up
+        rows = [
+            filled if len(row) > len(filled := [c for c in row if c]) == width else row
+            for row in rows
+        ]
+    return _merge(columns, list(odd), rows)
+
+
+def _check_quotes(text: str, delimiter: str) -> None:
+    """Refuse a quote that is never closed, which would swallow the rows after it."""
+    row = 0
+    try:
+        for _ in csv.reader(io.StringIO(text), delimiter=delimiter, strict=True):
+            row += 1
+    except csv.Error as error:
+        message = f'Row {row + 1} has a quotation mark (") that is not closed. Close or remove it.'
+        raise InputError("unclosed_quote", message, row=row + 1) from error
+
+
+def _merge(columns: list[pa.ChunkedArray], positions: list[int], rows: list[list[str]]) -> Grid:
+    """Put rows of other widths back in their places."""
+    count = len(columns[0])
+    widths = np.full(count + len(rows), len(columns))
+    if not rows:
+        return Grid(columns, widths)
+    widths[positions] = [len(row) for row in rows]
+    check_shape(len(widths), int(widths.max()), MARGIN_ROWS)
+    is_odd = np.zeros(len(widths), bool)
+    is_odd[positions] = True
+    order = np.where(is_odd, count + is_odd.cumsum(), (~is_odd).cumsum()) - 1
+    extras = transpose([*rows, [""] * len(columns)])
+    blank = pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), count)])
+    padded = columns + [blank] * (len(extras) - len(columns))
+    merged = [
+        pa.chunked_array(column.chunks + extra.chunks).take(order)
+        for column, extra in zip(padded, extras, strict=True)
+    ]
+    return Grid(merged, widths)

@@ -1,0 +1,131 @@
+"""Tables as CSV or Excel bytes, safe to open in a spreadsheet."""
+
+import codecs
+import io
+import math
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+from numpy.typing import ArrayLike
+
+from kmeans_core.data.layout import unique_names
+from kmeans_core.data.limits import MAX_EXCEL_CELLS, MAX_EXCEL_ROWS, MAX_EXCEL_TEXT
+from kmeans_core.data.numerals import matches
+from kmeans_core.data.records import Table
+from kmeans_core.errors import InputError
+
+_FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
+_HARMLESS = r"^ *(-+|[-+－][0-9０-９.,' $€£¥円%\x{a0}\x{202f}]+([eE][-+]?\d+)?) *$"
+# What a number cell cannot hold: leading zeros, signs such as $ and %, and more than 15 digits.
+_NOT_JUST_A_NUMBER = r"^\s*[-+]?0\d|[^-+\d.,eE\s]|^\s*[-+]?\d{16,}\s*$"
+_ISO_DATE = r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?"
+
+
+def labelled_csv(table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster") -> bytes:
+    """Every row as it was typed, with `labels` at the positions `kept` and a blank elsewhere."""
+    # Whoever sent semicolons has a spreadsheet that expects them back.
+    separator = ";" if table.read_as.separator == ";" else ","
+    return to_csv(_with_labels(table.cells, kept, labels, name), separator)
+
+
+def labelled_excel(
+    table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster"
+) -> bytes:
+    """As `labelled_csv`, with number cells wherever that loses nothing."""
+    _check_fits(len(table.cells), table.cells.shape[1] + 1)
+    cells = table.cells.astype("str").astype(object)
+    numbers = set(table.number_columns)
+    for column in table.cells:
+        typed = table.cells[column].astype("str")
+        if column in numbers:
+            values = table.frame[column]
+            plain = values.notna() & ~matches(pa.array(typed), _NOT_JUST_A_NUMBER)
+            cells[column] = cells[column].mask(plain, values)
+        elif table.kind == "workbook":
+            dated = typed.where(typed.str.fullmatch(_ISO_DATE))
+            dates = pd.to_datetime(dated, format="ISO8601", errors="coerce")
+            cells[column] = cells[column].mask(dates.notna(), dates.astype(object))
+    return to_excel(_with_labels(cells, kept, labels, name))
+
+
+def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
+    """UTF-8 with the mark that Excel needs in order to see it. The index is not written."""
+    names = _csv_cells(pd.Series(frame.columns.map(str)), separator).to_pylist()
+    columns = [_csv_cells(column, separator) for _, column in frame.items()]
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
+    text = "\r\n".join([separator.join(names), *lines.to_pylist(), ""])
+    return codecs.BOM_UTF8 + text.encode()
+
+
+def to_excel(frame: pd.DataFrame) -> bytes:
+    """One sheet, in which text is always text. The index is not written."""
+    _check_fits(*frame.shape)
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True, "remove_timezone": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm:ss"))
+        for index, (name, column) in enumerate(frame.items()):
+            cells = [str(name), *column.astype(object).where(column.notna(), "")]
+            width = max(len(str(cell).encode()) for cell in cells[:50])
+            sheet.set_column(index, index, min(max(width + 2, 9), 40))
+            for row, cell in enumerate(cells):
+                if type(cell) is not bool and isinstance(cell, Real) and math.isfinite(cell):
+                    sheet.write_number(row, index, cell)
+                elif isinstance(cell, pd.Timestamp):
+                    sheet.write_datetime(
+                        row, index, cell, day if cell == cell.normalize() else moment
+                    )
+                elif cell != "":
+                    sheet.write_string(row, index, _excel_text(str(cell), str(name)))
+    return output.getvalue()
+
+
+def fits_excel(rows: int, columns: int) -> bool:
+    return rows * columns <= MAX_EXCEL_CELLS and rows <= MAX_EXCEL_ROWS
+
+
+def _check_fits(rows: int, columns: int) -> None:
+    if not fits_excel(rows, columns):
+        message = f"An Excel download holds at most {MAX_EXCEL_CELLS:,} cells. Use CSV."
+        raise InputError(
+            "too_large_for_excel", message, cells=rows * columns, limit=MAX_EXCEL_CELLS
+        )
+
+
+def _excel_text(text: str, column: str) -> str:
+    if len(text) > MAX_EXCEL_TEXT:
+        message = f"A cell in column {column!r} is too long for Excel. Use CSV."
+        raise InputError("text_too_long_for_excel", message, column=column, limit=MAX_EXCEL_TEXT)
+    return text
+
+
+def _with_labels(
+    cells: pd.DataFrame, kept: ArrayLike, labels: ArrayLike, name: str
+) -> pd.DataFrame:
+    clusters = pd.Series(np.asarray(labels), np.asarray(kept), dtype="Int64").reindex(cells.index)
+    return pd.concat([cells, clusters.rename(unique_names([*cells.columns, name])[-1])], axis=1)
+
+
+def _csv_cells(column: pd.Series, separator: str) -> pa.ChunkedArray:
+    is_number = column.dtype.kind in "iuf"
+    cells = pa.array(column if is_number else column.astype("str"), from_pandas=True)
+    cells = cells.cast(pa.large_string()).fill_null("")
+    if is_number:
+        return cells
+    risky = matches(cells, _FORMULA)
+    if risky.any() and (risky := risky & ~matches(cells, _HARMLESS)).any():
+        cells = pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
+    # Any usual separator is quoted, in case the spreadsheet splits at another than ours.
+    special = matches(cells, rf'[",;\t\r\n\x{{{ord(separator):x}}}]')
+    if special.any():
+        escaped = pc.replace_substring(cells, '"', '""')
+        quote, nothing = (pa.scalar(text, cells.type) for text in ('"', ""))
+        cells = pc.if_else(
+            special, pc.binary_join_element_wise(quote, escaped, quote, nothing), cells
+        )
+    return cells

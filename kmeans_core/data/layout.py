@@ -1,0 +1,213 @@
+"""From a grid of cells to the named columns of its table, without titles, notes or totals."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kmeans_core.data.grid import Grid, pick
+from kmeans_core.data.header import Header, find_header
+from kmeans_core.data.limits import MARGIN_ROWS
+from kmeans_core.data.numerals import is_number, matches
+from kmeans_core.data.records import NO_HEADER, SPACES, Doubt, ReadOptions
+from kmeans_core.errors import InputError
+
+_ROWS_NAMED = 20  # in a doubt
+_FOOTER_ROWS = 50
+_SUMMARY = (
+    r"(?i)^\s*((grand |sub-?)?totals?|totale|sum|summe|gesamt|insgesamt|somme|mean|average|avg"
+    r"|median|moyenne|mittelwert|(合|総|小|総合)?[\s　]*計|総数|平均値?)\s*(\(.*\))?[:：]?\s*$"
+)
+_NOTE = re.compile(r"(?i)[#*※©(（]|(source|note|quelle)s?\b|注|出典|資料|備考|.*: |.{50}")
+
+
+@dataclass(frozen=True)
+class Body:
+    """The data rows of a table, by column name."""
+
+    columns: dict[str, pa.ChunkedArray]
+    row_numbers: NDArray[np.int64]
+    header_row: int | None = None
+    stored_numbers: dict[str, NDArray[np.bool_]] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+
+
+def find_body(grid: Grid, options: ReadOptions) -> Body:
+    used = np.flatnonzero(~_blank_rows(grid.columns))
+    if not len(used):
+        raise InputError("empty_file", "The file is empty.")
+    chosen = options.header_row
+    if chosen and chosen - 1 not in used:
+        message = f"Row {chosen} is empty or outside the file, so it cannot be the header."
+        raise InputError("bad_header_row", message, row=chosen)
+    top = used[used >= (chosen or 0) - 1][:MARGIN_ROWS]
+    header = find_header(grid.rows(top), chosen)
+
+    rows = used[used >= header.data_start]
+    rows = rows[~_repeats_header(grid, header, rows)]
+    notes = _notes(grid, header, rows)
+    rows = rows[~np.isin(rows, notes)]
+    totals, kept_totals = _summaries(grid, rows)
+    rows = rows[~np.isin(rows, totals)]
+    if not len(rows):
+        raise InputError("no_rows", "The file has no rows of data under its first line.")
+    names, short = _fit_names(grid, header, rows, options.separator)
+
+    columns = [pick(column, rows) for column in grid.columns]
+    kept = [index for index, column in enumerate(columns) if not _is_blank(column)]
+    first = kept[0] if grid.stored_numbers is not None else 0
+    unique = unique_names(names[index] or f"Column {index - first + 1}" for index in kept)
+    named = dict(zip(unique, kept, strict=True))
+    stored = grid.stored_numbers
+
+    under_header = used[(used < header.data_start) & (used > (header.position or 0))]
+    doubts = list(header.doubts)
+    for code, positions in (
+        ("skipped_rows", np.union1d(under_header if header.names else notes, notes)),
+        ("totals_left_out", totals),
+        ("totals_kept", kept_totals),
+        ("short_rows", short),
+    ):
+        if len(positions):
+            numbers = [int(position) + 1 for position in positions[:_ROWS_NAMED]]
+            doubts.append(Doubt(code, {"rows": numbers, "count": len(positions)}))
+    return Body(
+        {name: columns[index] for name, index in named.items()},
+        rows + 1,
+        NO_HEADER if header.position is None else header.position + 1,
+        {} if stored is None else {name: stored[rows, index] for name, index in named.items()},
+        doubts,
+    )
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Repeats become "x (2)", "x (3)" and so on."""
+    given = [re.sub(r"\s*\n\s*", " ", name) for name in names]
+    reserved, unique = set(given), dict[str, None]()
+    for name in given:
+        candidate, number = name, 1
+        while candidate in unique or (number > 1 and candidate in reserved):
+            number += 1
+            candidate = f"{name} ({number})"
+        unique[candidate] = None
+    return list(unique)
+
+
+def _blank_cells(cells: pa.ChunkedArray) -> NDArray[np.bool_]:
+    return np.asarray(pc.or_(pc.equal(pc.binary_length(cells), 0), pc.utf8_is_space(cells)))
+
+
+def _is_blank(cells: pa.ChunkedArray) -> bool:
+    return bool(_blank_cells(cells[:10]).all() and _blank_cells(cells).all())
+
+
+def _blank_rows(columns: list[pa.ChunkedArray]) -> NDArray[np.bool_]:
+    blank = np.ones(len(columns[0]) if columns else 0, bool)
+    for column in columns:
+        rows = np.flatnonzero(blank)
+        blank[rows] = _blank_cells(pick(column, rows))
+    return blank
+
+
+def _repeats_header(grid: Grid, header: Header, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Files joined end to end, and printed reports, repeat their header."""
+    same = np.full(len(rows), bool(header.names and header.number_columns))
+    for column in grid.columns:
+        if same.any():
+            same[same] = np.asarray(pc.equal(pick(column, rows[same]), column[header.position]))
+    return same
+
+
+def _notes(grid: Grid, header: Header, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Comments and rules among the data, and remarks under it."""
+    if not len(rows) or not header.number_columns:
+        return rows[:0]
+    usual = np.median(grid.widths[rows])
+    first = grid.columns[0]
+    notes = rows[:0]
+    odd = rows[grid.widths[rows] != usual]
+    if len(odd):
+        lone = (grid.widths[odd] == 1) & ~matches(pick(first, odd), r"^\s*[-+]?[\d.,]+\s*$")
+        notes = odd[lone | matches(pick(first, odd), r"^\s*#\D")]
+
+    footer = []
+    last = grid.rows(rows[-_FOOTER_ROWS:])
+    for at in reversed(last):
+        filled = [cell for cell in last[at] if cell]
+        has_numbers = any(is_number(last[at][index]) for index in header.number_columns)
+        if has_numbers and not (filled[0].endswith(":") and len(filled) < usual):
+            break
+        footer.append(at)
+    # Rows without numbers are data with gaps, up to the first that shows itself to be a remark.
+    for at in reversed(footer):
+        filled = [cell for cell in last[at] if cell]
+        is_apart = at - 1 not in last and len(filled) <= max(usual / 2, 1)
+        is_remark = _NOTE.match(filled[0]) and not filled[0].startswith(("#N/A", "#DIV"))
+        if is_apart or (
+            is_remark and (len(filled) < usual or grid.widths[at] != usual or usual == 1)
+        ):
+            notes = np.union1d(notes, rows[rows >= at])
+            break
+    # The line of dashes under a header.
+    start = grid.rows(rows[:1])[rows[0]]
+    if re.fullmatch(r"[-=+:\s]+", "".join(start)) and any(len(cell) > 2 for cell in start):
+        notes = np.union1d(notes, rows[:1])
+    return notes
+
+
+def _summaries(grid: Grid, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Rows labelled as totals or means: those that close the table, and those within it."""
+    if len(rows) < 3:
+        return rows[:0], rows[:0]
+    last = grid.rows(rows[-1:])[rows[-1]]
+    labels = pick(grid.columns[next(index for index, cell in enumerate(last) if cell)], rows)
+    found = np.flatnonzero(matches(labels, _SUMMARY))
+    closes = found == np.arange(len(rows) - len(found), len(rows))
+    words = labels.take(found).to_pylist()
+    within = {word for word, closing in zip(words, closes, strict=True) if not closing}
+    # A word that also labels earlier rows, such as the grade "average", is data.
+    closes &= np.array([word not in within for word in words], bool)
+    return rows[found[closes]], rows[found[~closes]]
+
+
+def _fit_names(
+    grid: Grid, header: Header, rows: NDArray[np.intp], separator: str | None
+) -> tuple[list[str], NDArray[np.intp]]:
+    """A name for each column, and the rows that stop short. Refuses rows that have slipped."""
+    widths = grid.widths[rows]
+    usual = int(np.bincount(widths).argmax())
+    names = header.names or [""] * len(grid.columns)
+    width = usual if header.position is None else int(grid.widths[header.position])
+    if width == usual - 1 and widths.min() == usual:
+        labels, last = (pick(grid.columns[index], rows) for index in (0, width))
+        if not _is_blank(last) and pc.count_distinct(labels).as_py() == len(rows):
+            names, width = ["", *names[:-1]], usual  # R gives its row names no header
+    if widths.min() == widths.max() and (separator == SPACES or width == usual):
+        # Names with blanks in them cannot be matched to columns by guessing.
+        if width > usual:
+            raise _ragged(int(rows[0]), usual, width, header)
+        return names, rows[:0]
+
+    long = rows[widths > width]
+    if len(long):
+        long = long[~_blank_cells(pick(grid.columns[width], long))]
+    named = max((index + 1 for index, name in enumerate(names) if name), default=width)
+    short = rows[widths < named]
+    slipped = np.union1d(long, short) if separator == SPACES else long
+    if len(slipped):
+        raise _ragged(int(slipped[0]), int(grid.widths[slipped[0]]), width, header)
+    return names, short
+
+
+def _ragged(position: int, found: int, expected: int, header: Header) -> InputError:
+    if not header.number_columns:
+        return InputError("not_a_table", "The file has no rows and columns to read.")
+    message = (
+        f"Row {position + 1} has {found} cells where {expected} are expected. Put quotes around"
+        " any cell that holds the separator, or choose another separator or header row."
+    )
+    return InputError("ragged_row", message, row=position + 1, found=found, expected=expected)

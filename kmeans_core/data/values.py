@@ -1,0 +1,145 @@
+"""From columns of cells to columns of numbers or text."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kmeans_core.data.grid import pick
+from kmeans_core.data.layout import Body
+from kmeans_core.data.numerals import MISSING, MISSING_TEXT, Numerals, matches, survey, without
+from kmeans_core.data.records import Doubt, NumberFormat, ReadOptions
+from kmeans_core.errors import InputError
+
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+
+
+@dataclass(frozen=True)
+class Values:
+    frame: pd.DataFrame
+    strays: dict[str, NDArray[np.intp]]
+    number_format: NumberFormat
+    doubts: list[Doubt]
+
+
+def read_values(body: Body, options: ReadOptions) -> Values:
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        surveys = pool.map(lambda name: _survey(body, name), body.columns)
+        found = {name: s for name, s in zip(body.columns, surveys, strict=True) if s is not None}
+        usual, doubts = _usual_format(body, found, options)
+
+        def convert(name: str) -> NDArray[np.float64] | None:
+            if not pa.types.is_large_string(body.columns[name].type):
+                return np.asarray(body.columns[name].cast(pa.float64(), safe=False))
+            if name not in found:
+                return None
+            values = found[name].values(options.number_format or found[name].proves or usual)
+            if (stored := body.stored_numbers.get(name)) is not None:
+                values = values.copy()
+                values[stored] = body.columns[name].filter(stored).cast(pa.float64())
+            return values
+
+        converted = list(pool.map(convert, body.columns))
+
+    columns: dict[str, object] = {}
+    strays = {}
+    for (name, cells), values in zip(body.columns.items(), converted, strict=True):
+        if values is not None:
+            odd = _strays(cells, values, found.get(name))
+            count = int(np.isfinite(values).sum())
+            if count > len(odd) and len(odd) <= max(2, count // 5):
+                columns[name] = _narrowed(values)
+                strays[name] = odd
+                continue
+            if count >= len(odd) > 0:
+                doubts.append(
+                    Doubt("mixed_column", _cell(body, name, odd[0]) | {"count": len(odd)})
+                )
+        columns[name] = as_series(without(cells.cast(pa.large_string()), MISSING_TEXT))
+    strays = {name: odd for name, odd in strays.items() if len(odd)}
+    return Values(pd.DataFrame(columns, copy=False), strays, usual, doubts)
+
+
+def as_series(cells: pa.ChunkedArray) -> "pd.Series[str]":
+    """The same memory, seen from pandas."""
+    is_text = pa.types.is_large_string(cells.type)
+    series: pd.Series[str] = pd.Series(cells, dtype="str" if is_text else pd.ArrowDtype(cells.type))
+    return series
+
+
+def _survey(body: Body, name: str) -> Numerals | None:
+    cells = body.columns[name]
+    if not pa.types.is_large_string(cells.type):
+        return None
+    stored = body.stored_numbers.get(name)
+    if stored is None:
+        return survey(cells)
+    # A workbook's own numbers have no format, and say nothing of the numbers typed as text.
+    return survey(pc.if_else(stored, pa.scalar("0", cells.type), cells))
+
+
+def _strays(
+    cells: pa.ChunkedArray, values: NDArray[np.float64], numerals: Numerals | None
+) -> NDArray[np.intp]:
+    gaps = np.flatnonzero(~np.isfinite(values))
+    if numerals is None or not len(gaps):
+        return gaps[np.isinf(values[gaps])]
+    return np.compress(without(pick(numerals.tidy, gaps), MISSING).is_valid(), gaps)
+
+
+def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
+    if not np.isfinite(values).all():
+        return np.where(np.isinf(values), np.nan, values)
+    whole = all((part == np.rint(part)).all() for part in (values[:100], values))
+    return values.astype(np.int64) if whole and np.abs(values).max() <= 2**53 else values.copy()
+
+
+def _cell(body: Body, name: str, position: int) -> dict[str, object]:
+    value = str(body.columns[name][position].as_py()).strip()
+    return {"column": name, "row": int(body.row_numbers[position]), "value": value}
+
+
+def _usual_format(
+    body: Body, found: dict[str, Numerals], options: ReadOptions
+) -> tuple[NumberFormat, list[Doubt]]:
+    """The format of the columns whose own cells do not settle it."""
+    if options.number_format:
+        return options.number_format, []
+    proofs = [numerals.proves for numerals in found.values() if numerals.proves]
+    unsettled = [(name, n.two_ways) for name, n in found.items() if n.two_ways is not None]
+    if len(set(proofs)) == 1 or not unsettled:
+        return max(proofs, key=proofs.count, default="point"), []
+    if any(map(_JAPANESE.search, body.columns)) or any(
+        matches(body.columns[name][:100], "[$£¥￥円]").any() for name, _ in unsettled
+    ):
+        return "point", []
+
+    guesses = [_guess(found[name], at, options.separator) for name, at in unsettled]
+    commas = [(name, at) for name, at in unsettled if "," in found[name].tidy[at].as_py()]
+    cell = _cell(body, *(commas or unsettled)[0])
+    if guesses[0] is None or len(set(guesses)) > 1:
+        message = (
+            "Row {row}, column {column!r}: {value!r} may have a decimal mark or a thousands"
+            " separator. Choose the number format: point (1,234.5) or comma (1.234,5)."
+        )
+        raise InputError("ambiguous_number", message.format(**cell), **cell)
+    doubts = [Doubt("number_format", cell | {"chosen": guesses[0]})] if commas else []
+    return guesses[0], doubts
+
+
+def _guess(numerals: Numerals, position: int, separator: str | None) -> NumberFormat | None:
+    """The likely format of a column of cells such as 1,234 or 1.234, or None if it is a toss-up."""
+    if separator == ",":
+        return "point"
+    # 980 beside 1,234 suggests thousands: a fixed three decimals would have made it 980,000.
+    grouped = matches(numerals.tidy, r"^[-+]?\d{2,3}$").any()
+    if "." in numerals.tidy[position].as_py():
+        return None if grouped or separator == ";" else "point"
+    if separator == ";":
+        return None if grouped else "comma"
+    return "point" if grouped else None
