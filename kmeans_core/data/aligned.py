@@ -11,7 +11,7 @@ from kmeans_core.data.numerals import is_number
 
 Splitter = Callable[[str], list[str]]
 
-_WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
+_WORD = re.compile(r'^# \S+|(?:"[^"]*")+(?!\S)|\S+')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -40,7 +40,7 @@ def tab_separated(text: str) -> str:
 
 
 def _at_blanks(line: str) -> list[str]:
-    return _WORD.findall(line) if '"' in line else line.split()
+    return _WORD.findall(line) if '"' in line or line.startswith("#") else line.split()
 
 
 def _at_wide_gaps(line: str) -> list[str]:

@@ -17,12 +17,15 @@ Reason = Literal["constant", "row_number", "id", "date", "mostly_empty", "year",
 # These are only likely not to be measurements, so they are left out only while two others remain.
 _LIKELY: tuple[Reason, ...] = ("mostly_empty", "year", "code", "class")
 _MAX_CLASSES = 50
+_MAX_LEVELS = 7
 _PROBE_ROWS = 2_000
+_TYPED_ROWS = 100
 
 # Each is searched for in a name's words, in lower case.
 _ID = re.compile(r"^id\b|\b(id|uuid|key|isbn|ssn)$|^(customer|cust|user|row|item|order)id$|番号$")
 _COUNTER = re.compile(r"^(column \d+|unnamed.*|x?\d*|index.*|rank)$|\b(no|nr|num|number|row|obs)$")
 _DATE = re.compile(r"\b(date|datetime|timestamp|datum|dob)\b|日付|年月|日時")
+_EVENT = re.compile(r"\b(day|time|when|created|updated|seen|joined|born|start|end|at|on)$|日$")
 _YEAR = re.compile(r"\b(year|yr|fy|jahr|année|annee|año)\b|年度?$|西暦")
 _CLASS = re.compile(
     r"\b(class|label|target|cluster|species|category|group|type|variety|cultivar|outcome|quality"
@@ -51,7 +54,20 @@ class Selection:
 
 def suggest_columns(table: Table) -> Suggestion:
     numbers = table.number_columns
-    reasons = {name: reason for name in numbers if (reason := _reason(table, name))}
+    typed = table.first_cells(_TYPED_ROWS)
+    padded = {
+        name
+        for name in numbers
+        if any(re.fullmatch(r"\s*0\d+\s*", str(cell)) for cell in typed[name].tolist())
+    }
+    few = [_is_few_levels(table.frame[name].to_numpy()[:_PROBE_ROWS]) for name in numbers[:30]]
+    # In a survey every answer is on a short scale, and these are the measurements.
+    is_survey = sum(few) >= 4 and 2 * sum(few) > len(few)
+    reasons = {
+        name: reason
+        for name in numbers
+        if (reason := _reason(table, name, name in padded, is_survey))
+    }
     for likely in _LIKELY[1:] + _LIKELY[:1]:
         if len(numbers) - len(reasons) < 2:
             reasons = {name: reason for name, reason in reasons.items() if reason != likely}
@@ -87,26 +103,30 @@ def _words(name: str) -> str:
     return re.sub(r"[\W_]+", " ", spaced).strip().lower()
 
 
-def _reason(table: Table, name: str) -> Reason | None:
+def _reason(table: Table, name: str, is_padded: bool, is_survey: bool) -> Reason | None:
     column = table.frame[name].to_numpy(np.float64)
     values = column[~np.isnan(column)]
     if values.min() == values.max() and len(column) > 1:
         return "constant"
-    if (values == np.rint(values)).all() and (reason := _whole_reason(table, name, values)):
+    if (values == np.rint(values)).all() and (
+        reason := _whole_reason(table, name, values, is_padded, is_survey)
+    ):
         return reason
-    if _DATE.search(_words(name)) and values.min() > 10_000:
+    words, low, high = _words(name), values.min(), values.max()
+    is_serial = 25_000 < low < high < 55_000  # a spreadsheet's count of days, from 1968 to 2050
+    if (_DATE.search(words) and low > 10_000) or (_EVENT.search(words) and is_serial):
         return "date"
     return "mostly_empty" if 2 * len(values) < len(column) else None
 
 
-def _whole_reason(table: Table, name: str, values: NDArray[np.float64]) -> Reason | None:
+def _whole_reason(
+    table: Table, name: str, values: NDArray[np.float64], is_padded: bool, is_survey: bool
+) -> Reason | None:
     """Why a column of whole numbers may be no measurement."""
     words, count = _words(name), len(values)
     low, high = values.min(), values.max()
     distinct = len(np.unique(values))
     steps = np.diff(values)
-    typed = table.cells[name].head(_PROBE_ROWS).astype("str").str.strip()
-    is_padded = bool(typed.str.fullmatch(r"0\d+").any())
     is_unnamed = table.read_as.header_row == NO_HEADER
     is_first, is_last = (name == table.frame.columns[index] for index in (0, -1))
 
@@ -129,12 +149,14 @@ def _whole_reason(table: Table, name: str, values: NDArray[np.float64]) -> Reaso
         return "class"
     if _CATEGORY.search(words) and distinct <= _MAX_CLASSES and 0 <= low <= high < 100:
         return "code"
-    if _is_few_levels(values) and not _COUNT.search(words):
-        # In a survey every answer is on such a scale, and these are the measurements.
-        numbers = table.number_columns[:30]
-        alike = sum(_is_few_levels(table.frame[n].to_numpy()[:_PROBE_ROWS]) for n in numbers)
-        if alike < 4 or 2 * alike <= len(numbers):
-            return "class" if is_last else "code"
+    if (
+        distinct <= _MAX_LEVELS
+        and not is_survey
+        and not _COUNT.search(words)
+        and _is_few_levels(values)
+    ):
+        is_tally = low == 0 and distinct > 3
+        return "class" if is_last else None if is_tally else "code"
     # A file without names often ends with its class, in runs of equal numbers.
     in_runs = np.count_nonzero(steps) == distinct - 1 and 5 * distinct <= count
     return "class" if is_unnamed and is_last and in_runs and high - low == distinct - 1 else None
@@ -143,7 +165,7 @@ def _whole_reason(table: Table, name: str, values: NDArray[np.float64]) -> Reaso
 def _is_few_levels(values: NDArray[np.float64]) -> bool:
     """A handful of small, nearly consecutive whole numbers, each used often."""
     levels = np.unique(values[~np.isnan(values)])
-    if not 0 < len(levels) <= min(7, len(values) // 4) or (levels % 1).any():
+    if not 0 < len(levels) <= min(_MAX_LEVELS, len(values) // 4) or (levels % 1).any():
         return False
     return bool(levels[0] <= 1 and levels[-1] - levels[0] <= len(levels))
 

@@ -15,12 +15,14 @@ import pyarrow.csv
 from kmeans_core.data.aligned import tab_separated
 from kmeans_core.data.grid import Grid, transpose
 from kmeans_core.data.limits import MARGIN_ROWS, check_shape
-from kmeans_core.data.numerals import is_number
+from kmeans_core.data.numerals import is_missing, is_number
 from kmeans_core.data.records import ENCODINGS, ONE_COLUMN, SEPARATORS, SPACES, ReadOptions
+from kmeans_core.data.refusals import empty_file, not_a_table, unsupported
 from kmeans_core.errors import InputError
 
 _SAMPLE_CHARACTERS = 500_000
 _UNIT_SEPARATOR = "\x1f"  # stands in for "no separator", since the parsers need one
+_ACROSS_CELLS = re.compile(r"\d[;\t|]|[;\t|]\d|^\d+ +-?\d+$")
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 
@@ -29,6 +31,8 @@ def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOpti
     text = text.removeprefix("\ufeff").rstrip("\x1a\x00")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise empty_file()
     _refuse_other_text(text[:2000])
 
     separator = options.separator
@@ -36,6 +40,9 @@ def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOpti
         separator = declared[1] if separator is None else separator
         text = text[declared.end() - 1 :]  # the emptied line keeps the rows' numbers
     sample = _sample(text)
+    if _is_wrapped(sample):
+        text = re.sub(r'(?m)^"(.*)"$', r"\1", text).replace('""', '"')
+        sample = _sample(text)
     if separator is None:
         separator = _find_separator(sample)
     if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
@@ -57,8 +64,10 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         if encoding is not None:
             return content.decode(encoding), encoding
-        match = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS)).best()
-        if match is not None:
+        # The default threshold refuses real names with many accents. Bytes that are valid UTF-8
+        # are hardly ever anything else, but the ranking does not know that.
+        found = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS), threshold=10)
+        if match := min(found, key=lambda match: match.encoding != "utf_8", default=None):
             return str(match), match.encoding
     except (UnicodeError, LookupError) as error:
         message = f"The file cannot be read as {encoding or 'text'}. Choose another encoding."
@@ -68,7 +77,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _refuse_other_text(start: str) -> None:
-    if "\x00" in start:
+    if 20 * len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > len(start):
         message = "The file holds binary data, not text. Save it as CSV in UTF-8, or as Excel."
         raise InputError("not_text", message)
     for kind, opening in (
@@ -81,14 +90,16 @@ def _refuse_other_text(start: str) -> None:
             raise unsupported(kind)
 
 
-def unsupported(kind: str) -> InputError:
-    message = f"This is a {kind} file. Save the table as CSV, Excel (.xlsx) or Parquet."
-    return InputError("unsupported_format", message, format=kind)
-
-
 def _sample(text: str) -> str:
     lines = re.finditer(r"[^\n]+", text[:_SAMPLE_CHARACTERS])
     return "\n".join(line[0] for line in islice(lines, MARGIN_ROWS))
+
+
+def _is_wrapped(sample: str) -> bool:
+    """A spreadsheet that opened a CSV file as one column saves each whole line in quotes."""
+    lines = sample.split("\n")
+    is_quoted = all(re.fullmatch(_QUOTED, line) and re.search("[,;]", line) for line in lines)
+    return is_quoted and not is_number(lines[-1][1:-1])
 
 
 def _split(sample: str, separator: str) -> list[list[str]]:
@@ -124,22 +135,24 @@ def _find_separator(sample: str) -> str:
         scores[separator] = len(regular) / len(rows) * (1 if numbers else 0.5) + numbers / 2
         if separator == SPACES:  # every sentence has them
             scores[separator] -= 0.2 if numbers else 1
-        # A cell such as "5;2" shows that a rarer sign is doing the separating.
-        if separator in ", " and sum(
-            bool(re.search(r"\d[;\t|]|[;\t|]\d", c)) for c in cells
-        ) >= min(len(regular), 20):
+        # A cell such as "5;2" or "5 2" shows that this sign is cutting through numbers.
+        cut = [cell for cell in cells if _ACROSS_CELLS.search(cell) and not is_number(cell)]
+        if separator in (",", SPACES) and len(cut) >= min(len(regular), 20) / 2:
             scores[separator] -= 0.3
     best = max(scores, key=scores.__getitem__)
+    return ONE_COLUMN if best in (",", SPACES) and _is_one_column(sample, best) else best
 
-    if best in (",", SPACES):  # these also occur inside numbers
-        lines = sample.split("\n")
-        words = [line for line in lines if not is_number(line)]
-        headed = any(len(row) > 1 for row in _split("\n".join(words[-1:]), best))
-        split_up = {len(row) for row in _split("\n".join(lines[len(words) :]), best)}
-        is_one = (words and not headed) or (not words and len(split_up) > 1)
-        if is_one and words == lines[: len(words)] and len(words) < len(lines):
-            return ONE_COLUMN
-    return best
+
+def _is_one_column(sample: str, separator: str) -> bool:
+    """Whether the separator only stands inside numbers, as in 1,5 or 1 200."""
+    lines = [line for line in sample.split("\n") if not is_missing(line)]
+    words = [line for line in lines if not is_number(line)]
+    if words != lines[: len(words)] or len(words) == len(lines):
+        return False
+    is_uneven = len({len(row) for row in _split("\n".join(lines[len(words) :]), separator)}) > 1
+    if not words:
+        return is_uneven
+    return len(_split(words[-1], separator)[0]) == 1 or (is_uneven and separator == SPACES)
 
 
 def _parse(text: str, delimiter: str, width: int) -> Grid:
@@ -181,7 +194,7 @@ def _parse(text: str, delimiter: str, width: int) -> Grid:
     except (pa.ArrowInvalid, csv.Error) as error:
         if has_quotes:
             _check_quotes(text, delimiter)
-        raise InputError("not_a_table", "The file has no rows and columns to read.") from error
+        raise not_a_table() from error
 
     schema = pa.schema(dict.fromkeys(names, pa.large_string()))
     columns = pa.Table.from_batches(batches, schema).columns

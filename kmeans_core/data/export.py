@@ -3,6 +3,7 @@
 import codecs
 import io
 import math
+import re
 from numbers import Real
 
 import numpy as np
@@ -36,19 +37,18 @@ def labelled_excel(
     table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster"
 ) -> bytes:
     """As `labelled_csv`, with number cells wherever that loses nothing."""
-    _check_fits(len(table.cells), table.cells.shape[1] + 1)
-    cells = table.cells.astype("str").astype(object)
-    numbers = set(table.number_columns)
-    for column in table.cells:
-        typed = table.cells[column].astype("str")
+    _check_fits(len(table.frame), table.frame.shape[1] + 1)
+    cells, numbers = table.cells, set(table.number_columns)
+    for column in list(cells):
+        typed = cells[column].astype("str")
         if column in numbers:
             values = table.frame[column]
             plain = values.notna() & ~matches(pa.array(typed), _NOT_JUST_A_NUMBER)
-            cells[column] = cells[column].mask(plain, values)
+            cells[column] = typed.astype(object).mask(plain, values.astype(object))
         elif table.kind == "workbook":
             dated = typed.where(typed.str.fullmatch(_ISO_DATE))
             dates = pd.to_datetime(dated, format="ISO8601", errors="coerce")
-            cells[column] = cells[column].mask(dates.notna(), dates.astype(object))
+            cells[column] = typed.astype(object).mask(dates.notna(), dates.astype(object))
     return to_excel(_with_labels(cells, kept, labels, name))
 
 
@@ -120,8 +120,7 @@ def _csv_cells(column: pd.Series, separator: str) -> pa.ChunkedArray:
     risky = matches(cells, _FORMULA)
     if risky.any() and (risky := risky & ~matches(cells, _HARMLESS)).any():
         cells = pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
-    # Any usual separator is quoted, in case the spreadsheet splits at another than ours.
-    special = matches(cells, rf'[",;\t\r\n\x{{{ord(separator):x}}}]')
+    special = matches(cells, rf'["\r\n{re.escape(separator)}]')
     if special.any():
         escaped = pc.replace_substring(cells, '"', '""')
         quote, nothing = (pa.scalar(text, cells.type) for text in ('"', ""))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 from statistics import median
 
 from kmeans_core.data.numerals import is_missing, is_number
@@ -11,6 +11,8 @@ from kmeans_core.data.records import NO_HEADER, Doubt
 Rows = dict[int, list[str]]  # position in the file -> trimmed cells; empty rows are absent
 
 _COLUMNS_JUDGED = 60
+_WHOLE = re.compile(r"\d{1,8}")
+_YEAR = re.compile(r"(19|20)\d\d")
 _UNIT = re.compile(
     r"[(\[（].*[)\]）]|[mckµμn]?[mgsl][23²³]?|[%$€£¥円人歳個年]|°[cf]?|\w{1,4}/\w{1,3}"
     r"|units?|years?|days?|min|h|in|ft|lbs?|usd|eur|jpy|[hk]?pa|k?[wv]h?|hz|ppm|単位",
@@ -29,14 +31,10 @@ class Header:
 
 def find_header(rows: Rows, header_row: int | None) -> Header:
     """Judge the first rows of a file. `header_row` is the owner's choice, if they made one."""
-    if header_row:
-        rows = {at: row for at, row in rows.items() if at >= header_row - 1}
-    top = _Top(rows)
-    first = next(iter(rows))
+    top = _Top({at: row for at, row in rows.items() if at >= (header_row or 0) - 1})
     if header_row == NO_HEADER:
-        start = next(at for at in rows if top.is_wide(at))
-        return Header(None, [], start, top.numeric, [])
-    position, doubts = (first, []) if header_row else top.header()
+        return Header(None, [], next(filter(top.is_wide, rows)), top.numeric, [])
+    position, doubts = (header_row - 1, []) if header_row else top.header()
     if position is None:
         return Header(None, [], top.data_start(), top.numeric, doubts)
 
@@ -44,10 +42,18 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
     while start in rows and top.is_second_heading(start):
         start += 1
     names = rows[position]
-    if position - 1 in rows and top.is_wide(position - 1) and top.is_heading(position - 1):
+    above = rows.get(position - 1, [])
+    if sum(map(bool, above)) > 1 and not any(map(is_number, above)):
         # A name in a cell merged over two header rows stands in the upper one.
-        names = [name or above for name, above in zip(names, rows[position - 1], strict=True)]
+        used = zip(names, above, top.in_use, strict=True)
+        names = [name or (upper if in_use else "") for name, upper, in_use in used]
+    names = [re.sub(r"^# (?!of )", "", names[0]), *names[1:]]  # NumPy writes it as a comment
     return Header(position, names, start, top.numeric, doubts)
+
+
+def _unclear(position: int, is_header: bool) -> tuple[int | None, list[Doubt]]:
+    doubt = Doubt("header_unclear", {"row": position + 1, "is_header": is_header})
+    return (position if is_header else None), [doubt]
 
 
 class _Top:
@@ -59,6 +65,7 @@ class _Top:
         with_numbers = [at for at, row in rows.items() if any(map(is_number, row))] or list(rows)
         later = with_numbers[len(with_numbers) // 2 :][:25]
         self.usual = median(self.filled[at] for at in later)
+        self.in_use = [any(column) for column in zip(*(rows[at] for at in later), strict=True)]
         self.numeric: list[int] = []
         for index, column in enumerate(zip(*(rows[at] for at in later), strict=True)):
             if 2 * sum(map(is_number, column)) > sum(not is_missing(cell) for cell in column):
@@ -94,34 +101,29 @@ class _Top:
         return next(data, next(iter(self.rows)))
 
     def header(self) -> tuple[int | None, list[Doubt]]:
+        first = next(filter(self.is_wide, self.rows))
         if not self.numeric:
-            return next(at for at in self.rows if self.is_wide(at)), []
+            return first, []
         start = self._after_preamble(self.data_start())
         above = [at for at in self.rows if at < start and self.is_heading(at)]
-        # Of the rows above the data, a header is one that names most of the number columns.
-        named = [
-            at
-            for at in above
-            if 2 * (len(self.words(at)) + len(self.numbers(at))) > len(self.numeric)
-        ]
-        named = [at for at in named if self.filled[at] > 1 or self.usual <= 2]
-        unclear = [Doubt("header_unclear", {"row": start + 1, "is_header": True})]
-        if self._counts_columns(start) and all(
-            self.filled[at] < self.filled[start] for at in named
-        ):
-            return start, unclear
-        if not named:
-            if len(self.numeric) > 1 and above and self.filled[above[-1]] > 1:
-                return above[-1], [
-                    Doubt("header_unclear", {"row": above[-1] + 1, "is_header": True})
-                ]
-            if self.words(start) and start == next(at for at in self.rows if self.is_wide(at)):
-                later = [at for at in self.rows if at > start]
-                is_header = len(self.words(start)) > 1 and not any(map(self.words, later[:20]))
-                doubt = Doubt("header_unclear", {"row": start + 1, "is_header": is_header})
-                return (start if is_header else None), [doubt]
-            return None, []
+        named = [at for at in above if self._names_most(at)]
+        is_widest = all(self.filled[at] < self.filled[start] for at in named)
+        if is_widest and self._counts_columns(start):
+            return _unclear(start, is_header=True)
+        if named:
+            return self._best_of(named), []
+        if len(self.numeric) > 1 and above and self.filled[above[-1]] > 1:
+            return _unclear(above[-1], is_header=True)
+        if start == first and self.words(start):  # some names, or some stray cells
+            is_alone = not any(self.words(at) for at in self._following(start, 20))
+            return _unclear(start, is_header=is_alone and len(self.words(start)) > 1)
+        return None, []
 
+    def _following(self, start: int, count: int) -> list[int]:
+        return [at for at in self.rows if at > start][:count]
+
+    def _best_of(self, named: list[int]) -> int:
+        """Of the headings that adjoin one another just above the data, the one with the names."""
         block = [named.pop()]
         while named and named[-1] == block[-1] - 1:
             block.append(named.pop())
@@ -129,11 +131,16 @@ class _Top:
             block.reverse()  # one word under the header is more likely a stray cell than a name
 
         def merit(at: int) -> tuple[bool, bool, int]:
-            names = {cell for cell in self.rows[at] if not is_missing(cell)}
+            names = {cell for cell in compress(self.rows[at], self.in_use) if not is_missing(cell)}
             is_under = at - 1 in block and self.filled[at - 1] >= self.filled[at]
             return self.is_wide(at), not (is_under and self.is_units(at)), len(names)
 
-        return max(block, key=merit), []
+        return max(block, key=merit)
+
+    def _names_most(self, at: int) -> bool:
+        is_corner_empty = not self.rows[at][0] and self.numeric[0] == 0
+        named = len(self.words(at)) + len(self.numbers(at)) + is_corner_empty
+        return 2 * named > len(self.numeric) and (self.filled[at] > 1 or self.usual <= 2)
 
     def _after_preamble(self, start: int) -> int:
         """Pass over lines such as "Year, 2024" that stand above the real header."""
@@ -153,29 +160,22 @@ class _Top:
 
     def _counts_columns(self, at: int) -> bool:
         """Whether a row of numbers, such as 2019 2020 or 0 1 2, names the columns."""
-
-        def is_series(position: int) -> bool:
-            cells = self.numbers(position)
-            if not cells or not all(cell.isdecimal() and len(cell) < 9 for cell in cells):
+        cells = self.numbers(at)
+        below = [self.numbers(position) for position in self._following(at, 5)]
+        if not cells or not below or not all(map(_WHOLE.fullmatch, cells)):
+            return False
+        steps = _steps(cells)
+        if all(map(_YEAR.fullmatch, cells)):
+            if any(row and all(map(_YEAR.fullmatch, row)) for row in below):
                 return False
-            values = [int(cell) for cell in cells]
-            steps = {b - a for a, b in pairwise(values)}
-            if all(1900 <= value <= 2100 for value in values):
-                return bool(steps) and (min(steps) > 0 or max(steps) < 0)
-            if steps == {1} and values[0] <= 1:
-                has_decimals = any("." in cell for row in following for cell in self.numbers(row))
-                return len(values) > 3 or (has_decimals and values[0] == 0)
-            return len(values) > 4 and len(steps) == 1 and min(steps) > 0
+            if steps:
+                return min(steps) > 0 or max(steps) < 0
+            return self.filled[at] > 1 and not any(_WHOLE.fullmatch(c) for r in below for c in r)
+        if len(steps) != 1 or min(steps) <= 0 or any(_steps(row) == steps for row in below):
+            return False
+        has_decimals = any("." in cell for row in below for cell in row)
+        return len(cells) > 4 or (steps == {1} and cells[0] == "0" and has_decimals)
 
-        following = [position for position in self.rows if position > at][:5]
-        years = r"(19|20)\d\d"
-        all_years = any(
-            all(re.fullmatch(years, c) for c in self.numbers(p)) and self.numbers(p)
-            for p in following
-        )
-        return (
-            bool(following)
-            and is_series(at)
-            and not all_years
-            and not any(map(is_series, following))
-        )
+
+def _steps(cells: list[str]) -> set[int]:
+    return {b - a for a, b in pairwise(map(int, filter(_WHOLE.fullmatch, cells)))}

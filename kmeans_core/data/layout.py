@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from kmeans_core.data.grid import Grid, pick
 from kmeans_core.data.header import Header, find_header
 from kmeans_core.data.limits import MARGIN_ROWS
-from kmeans_core.data.numerals import is_number, matches
+from kmeans_core.data.numerals import is_missing, is_number, matches
 from kmeans_core.data.records import NO_HEADER, SPACES, Doubt, ReadOptions
+from kmeans_core.data.refusals import empty_file, no_rows, not_a_table
 from kmeans_core.errors import InputError
 
 _ROWS_NAMED = 20  # in a doubt
@@ -39,42 +41,43 @@ class Body:
 def find_body(grid: Grid, options: ReadOptions) -> Body:
     used = np.flatnonzero(~_blank_rows(grid.columns))
     if not len(used):
-        raise InputError("empty_file", "The file is empty.")
+        raise empty_file()
     chosen = options.header_row
     if chosen and chosen - 1 not in used:
         message = f"Row {chosen} is empty or outside the file, so it cannot be the header."
         raise InputError("bad_header_row", message, row=chosen)
-    top = used[used >= (chosen or 0) - 1][:MARGIN_ROWS]
+    top = used[used >= (chosen or 0) - 2][:MARGIN_ROWS]
     header = find_header(grid.rows(top), chosen)
 
     rows = used[used >= header.data_start]
     rows = rows[~_repeats_header(grid, header, rows)]
+    other = _second_table(grid, header, rows, used)
+    rows = rows if other is None else rows[rows < other]
     notes = _notes(grid, header, rows)
     rows = rows[~np.isin(rows, notes)]
-    totals, kept_totals = _summaries(grid, rows)
+    totals = _totals(grid, rows)
     rows = rows[~np.isin(rows, totals)]
     if not len(rows):
-        raise InputError("no_rows", "The file has no rows of data under its first line.")
+        raise no_rows()
     names, short = _fit_names(grid, header, rows, options.separator)
 
     columns = [pick(column, rows) for column in grid.columns]
-    kept = [index for index, column in enumerate(columns) if not _is_blank(column)]
+    kept = [index for index, column in enumerate(columns) if names[index] or not _is_blank(column)]
     first = kept[0] if grid.stored_numbers is not None else 0
     unique = unique_names(names[index] or f"Column {index - first + 1}" for index in kept)
     named = dict(zip(unique, kept, strict=True))
     stored = grid.stored_numbers
 
     under_header = used[(used < header.data_start) & (used > (header.position or 0))]
-    doubts = list(header.doubts)
-    for code, positions in (
-        ("skipped_rows", np.union1d(under_header if header.names else notes, notes)),
-        ("totals_left_out", totals),
-        ("totals_kept", kept_totals),
-        ("short_rows", short),
-    ):
-        if len(positions):
-            numbers = [int(position) + 1 for position in positions[:_ROWS_NAMED]]
-            doubts.append(Doubt(code, {"rows": numbers, "count": len(positions)}))
+    skipped = np.union1d(under_header if header.names else notes, notes)
+    doubts = [
+        *header.doubts,
+        *row_doubts("skipped_rows", skipped + 1),
+        *row_doubts("totals_left_out", totals + 1),
+        *total_doubts(columns[kept[0]], rows + 1),
+        *([] if other is None else [Doubt("second_table", {"row": other + 1})]),
+        *row_doubts("short_rows", short + 1),
+    ]
     return Body(
         {name: columns[index] for name, index in named.items()},
         rows + 1,
@@ -82,6 +85,16 @@ def find_body(grid: Grid, options: ReadOptions) -> Body:
         {} if stored is None else {name: stored[rows, index] for name, index in named.items()},
         doubts,
     )
+
+
+def total_doubts(labels: pa.ChunkedArray, row_numbers: NDArray[np.int64]) -> tuple[Doubt, ...]:
+    """Rows within the data that are labelled as totals. They stay, since Total can be a name."""
+    return row_doubts("totals_kept", row_numbers[matches(labels, _SUMMARY)])
+
+
+def row_doubts(code: str, numbers: NDArray[np.int64]) -> tuple[Doubt, ...]:
+    details = {"rows": numbers[:_ROWS_NAMED].tolist(), "count": len(numbers)}
+    return (Doubt(code, details),) if len(numbers) else ()
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -122,6 +135,25 @@ def _repeats_header(grid: Grid, header: Header, rows: NDArray[np.intp]) -> NDArr
     return same
 
 
+def _second_table(
+    grid: Grid, header: Header, rows: NDArray[np.intp], used: NDArray[np.intp]
+) -> int | None:
+    """Where other names follow an empty row, with numbers under them."""
+    if len(header.number_columns) < 2:
+        return None
+    after_gap = used[1:][np.diff(used) > 1]
+    for start in after_gap[after_gap > rows[:1].sum()][:_FOOTER_ROWS]:
+        block = grid.rows(rows[np.searchsorted(rows, start) :][:3])  # a title may come first
+        for (at, names), (_, below) in pairwise(block.items()):
+            cells = {names[index] for index in header.number_columns}
+            words = {cell for cell in cells if not is_missing(cell)}
+            if any(map(is_number, cells)):
+                break
+            if len(words) > 1 and any(map(is_number, below)):
+                return at
+    return None
+
+
 def _notes(grid: Grid, header: Header, rows: NDArray[np.intp]) -> NDArray[np.intp]:
     """Comments and rules among the data, and remarks under it."""
     if not len(rows) or not header.number_columns:
@@ -145,33 +177,36 @@ def _notes(grid: Grid, header: Header, rows: NDArray[np.intp]) -> NDArray[np.int
     # Rows without numbers are data with gaps, up to the first that shows itself to be a remark.
     for at in reversed(footer):
         filled = [cell for cell in last[at] if cell]
-        is_apart = at - 1 not in last and len(filled) <= max(usual / 2, 1)
+        is_apart = at - 1 not in last and (
+            len(filled) <= max(usual / 2, 1) or grid.widths[at] != usual
+        )
         is_remark = _NOTE.match(filled[0]) and not filled[0].startswith(("#N/A", "#DIV"))
         if is_apart or (
             is_remark and (len(filled) < usual or grid.widths[at] != usual or usual == 1)
         ):
             notes = np.union1d(notes, rows[rows >= at])
             break
-    # The line of dashes under a header.
+    # Dashes under a header, as a rule or in place of units.
     start = grid.rows(rows[:1])[rows[0]]
-    if re.fullmatch(r"[-=+:\s]+", "".join(start)) and any(len(cell) > 2 for cell in start):
+    if re.fullmatch(r"[-=+:\s]+", "".join(start)) and len(start) > 1:
         notes = np.union1d(notes, rows[:1])
     return notes
 
 
-def _summaries(grid: Grid, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Rows labelled as totals or means: those that close the table, and those within it."""
+def _totals(grid: Grid, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The rows of totals or means that close the table, if any do."""
     if len(rows) < 3:
-        return rows[:0], rows[:0]
+        return rows[:0]
     last = grid.rows(rows[-1:])[rows[-1]]
     labels = pick(grid.columns[next(index for index, cell in enumerate(last) if cell)], rows)
+    if not matches(labels[-1:], _SUMMARY).any():
+        return rows[:0]
     found = np.flatnonzero(matches(labels, _SUMMARY))
     closes = found == np.arange(len(rows) - len(found), len(rows))
-    words = labels.take(found).to_pylist()
-    within = {word for word, closing in zip(words, closes, strict=True) if not closing}
+    words = np.asarray(labels.take(found))
     # A word that also labels earlier rows, such as the grade "average", is data.
-    closes &= np.array([word not in within for word in words], bool)
-    return rows[found[closes]], rows[found[~closes]]
+    is_data = closes.sum() == len(rows) or set(words[closes]) & set(words[~closes])
+    return rows[:0] if is_data else rows[found[closes]]
 
 
 def _fit_names(
@@ -205,7 +240,7 @@ def _fit_names(
 
 def _ragged(position: int, found: int, expected: int, header: Header) -> InputError:
     if not header.number_columns:
-        return InputError("not_a_table", "The file has no rows and columns to read.")
+        return not_a_table()
     message = (
         f"Row {position + 1} has {found} cells where {expected} are expected. Put quotes around"
         " any cell that holds the separator, or choose another separator or header row."

@@ -19,18 +19,24 @@ MISSING = MISSING_TEXT | {
     *["(null)", "(blank)", "not available", "no data", "欠損", "欠測", "不明", "なし", "該当なし"],
 }
 
-_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₩₹₽₺円元\\]|USD|EUR|GBP|JPY|CHF"  # Shift-JIS has \ for ¥
-_SIGN = f"(?:{_CURRENCY}|%)"
-# Applied in order, these leave a sign, digits and marks. Each needs one of its characters.
-_TIDYING = (
-    ("[−–▲△]", r"^([^0-9]*)[−–▲△] ?", r"\1-"),
-    ("=", r'^="(.*)"$', r"\1"),
-    ("'", "^'", ""),
-    (_SIGN, rf"^([-+(]?) ?{_SIGN} ?([-+(]?[0-9.,])", r"\1\2"),
-    (_SIGN, rf"([0-9)]) ?{_SIGN}(\)?)$", r"\1\2"),
-    (r"\(", r"^\(([0-9.,][0-9., ]*)\)$", r"-\1"),
-    ("-$", r"^([0-9][0-9., ]*)-$", r"-\1"),
-)
+_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₩₹₽₺\\]|USD|EUR|GBP|JPY|CHF"  # Shift-JIS has \ for ¥
+_UNIT = r"%|°[CF]?|[mck]?m[23]?|[mk]?g|m?[lL]|lbs?|ft|kWh|kcal|km/h|[千万]?円|[元歳人個件回点]"
+_SIGN = re.compile(f"{_CURRENCY}|(?:{_UNIT})(?=\\)?$)")
+
+
+def _tidying(sign: str) -> tuple[tuple[str, str], ...]:
+    """Replacements that leave only digits, marks and a minus. `sign` is the one unit to drop."""
+    unit = re.escape(sign or "%")
+    is_prefix = re.fullmatch(_CURRENCY + "|%", sign)
+    return (
+        (r"^([^0-9]{0,4})[−–▲△] ?", r"\1-"),
+        (r'^="(.*)"$', r"\1"),
+        (r"^'(.)", r"\1"),
+        *([(rf"^([-+(]?) ?{unit} *([-+(]?[0-9.,]|-$)", r"\1\2")] if is_prefix else []),
+        (rf"([0-9)]) ?{unit}(\)?)$", r"\1\2"),
+        (r"^\(([0-9.,][0-9., ]*)\)$", r"-\1"),
+        (r"^([0-9][0-9., ]*)-$", r"-\1"),
+    )
 
 
 def _pattern(decimal: str, group: str) -> str:
@@ -43,8 +49,8 @@ def _pattern(decimal: str, group: str) -> str:
 _NUMBER: dict[NumberFormat, str] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _ANY_NUMBER = re.compile("|".join(_NUMBER.values()))
 _TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-_COMPACT_DATE = r"^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?$"
-_PROBE_CELLS = 200
+_COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?$")
+_PROBE_CELLS = 40
 
 
 def is_missing(cell: str) -> bool:
@@ -58,9 +64,15 @@ def is_number(cell: str) -> bool:
     cell = unicodedata.normalize("NFKC", cell).strip()
     if len(cell) > 40 or not any(map(str.isdigit, cell)):
         return False
-    for _, pattern, replacement in _TIDYING:
+    for pattern, replacement in _tidying(_usual_sign([cell])):
         cell = re.sub(pattern, replacement, cell)
     return bool(_ANY_NUMBER.match(cell))
+
+
+def contains(cells: pa.ChunkedArray, sign: str) -> bool:
+    """A quick look at the raw memory. It may also see the cells that a slice has cut off."""
+    buffers = (part.buffers()[2] for part in cells.chunks)
+    return any(buffer and sign.encode() in buffer.to_pybytes() for buffer in buffers)
 
 
 def matches(cells: pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
@@ -89,7 +101,8 @@ class Numerals:
             return self.plain
         cells = pc.if_else(matches(self.tidy, _NUMBER[number_format]), self.tidy, None)
         for mark in (" ", "'", "’", "," if number_format == "point" else "."):
-            cells = pc.replace_substring(cells, mark, "")
+            if contains(cells, mark):
+                cells = pc.replace_substring(cells, mark, "")
         return _floats(pc.replace_substring(cells, ",", "."))
 
     @property
@@ -99,43 +112,48 @@ class Numerals:
 
 def survey(cells: pa.ChunkedArray) -> Numerals | None:
     """Look over a column of text. None if it plainly holds words or dates."""
-    probe = _probe(cells)
-    if not len(probe):
-        probe = _probe(without(cells, MISSING).drop_null())
-    numbers = matches(probe, _ANY_NUMBER.pattern)
-    if 3 * numbers.sum() < len(probe) or (len(probe) and matches(probe, _COMPACT_DATE).all()):
-        return None
     # Each cleaning costs more than the last, and most columns need none.
     plain = _plain(tidy := cells)
     if plain is None:
         plain = _plain(tidy := without(cells, MISSING))
+    probe = _probe(tidy.drop_null() if plain is None or tidy.null_count else tidy)
+    if probe and all(map(_COMPACT_DATE.match, probe)):
+        return None
     if plain is None:
-        plain = _plain(tidy := _tidy(tidy))
+        if 3 * sum(is_number(cell) or is_missing(cell) for cell in probe) < len(probe):
+            return None
+        plain = _plain(tidy := _tidy(tidy, _usual_sign(probe)))
     if plain is None:
         return Numerals(tidy, None, *_evidence(tidy))
-    # Such a column holds no comma, so one decimal point settles it and spares a full pass.
-    if _evidence(probe)[0] == "point":
+    # Such a column holds no comma, so one sure decimal point settles it and spares a full pass.
+    if any(
+        "." in cell and not re.match(_TWO_WAYS, cell) and _ANY_NUMBER.match(cell) for cell in probe
+    ):
         return Numerals(tidy, plain, "point", None)
-    has_points = pc.any(pc.match_substring(tidy, ".")).as_py()
-    return Numerals(tidy, plain, *(_evidence(tidy) if has_points else (None, None)))
+    return Numerals(tidy, plain, *(_evidence(tidy) if contains(tidy, ".") else (None, None)))
 
 
-def _probe(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Tidied cells from the start, middle and end of a column, less the missing ones."""
-    if len(cells) > 3 * _PROBE_CELLS:
-        starts = (0, len(cells) // 2, len(cells) - _PROBE_CELLS)
-        parts = [cells.slice(start, _PROBE_CELLS).combine_chunks() for start in starts]
-        cells = pa.chunked_array([pa.concat_arrays(parts)])
-    return _tidy(cells).drop_null()
+def _probe(cells: pa.ChunkedArray) -> list[str]:
+    """Cells from the start, middle and end of a column."""
+    if len(cells) <= 3 * _PROBE_CELLS:
+        return list(cells.to_pylist())
+    starts = (0, len(cells) // 2, len(cells) - _PROBE_CELLS)
+    return [cell for start in starts for cell in cells.slice(start, _PROBE_CELLS).to_pylist()]
 
 
-def _tidy(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def _usual_sign(cells: list[str]) -> str:
+    """Only one sign is dropped from a column, so that 5 kg and 500 g are never 5 and 500."""
+    found = (_SIGN.search(unicodedata.normalize("NFKC", cell)) for cell in cells)
+    signs = [sign[0] for sign in found if sign]
+    return max(signs, key=signs.count, default="")
+
+
+def _tidy(cells: pa.ChunkedArray, sign: str) -> pa.ChunkedArray:
     if not pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = pc.utf8_normalize(cells, "NFKC")
-    cells = without(cells, MISSING)
+        cells = without(pc.utf8_normalize(cells, "NFKC"), MISSING)
     if matches(cells, r"[^-+0-9.,]|-$").any():
-        for needed, pattern, replacement in _TIDYING:
-            if matches(cells, needed).any():
+        for pattern, replacement in _tidying(sign):
+            if matches(cells, pattern).any():
                 cells = pc.replace_substring_regex(cells, pattern, replacement)
     return cells
 
@@ -146,7 +164,8 @@ def _floats(cells: pa.ChunkedArray) -> NDArray[np.float64]:
 
 def _plain(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
     try:
-        _floats(cells[:_PROBE_CELLS])  # a cast that fails is slow, so let it fail on a few
+        if len(cells) > 1000:
+            _floats(cells[:200])  # a cast that fails is slow, so let it fail on a few
         return _floats(cells)
     except pa.ArrowInvalid:
         return None

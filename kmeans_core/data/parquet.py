@@ -1,5 +1,7 @@
 """From a Parquet file to named columns."""
 
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,7 +9,7 @@ import pyarrow.parquet as pq
 
 from kmeans_core.data.layout import Body, unique_names
 from kmeans_core.data.limits import check_bytes, check_cells, check_shape
-from kmeans_core.errors import InputError
+from kmeans_core.data.refusals import broken_file, no_rows
 
 PARQUET_SIGNATURE = b"PAR1"
 
@@ -26,10 +28,9 @@ def read_parquet(content: bytes) -> Body:
         check_bytes(sum(map(_text_bytes, table.columns)))
         columns = [_plain(column) for column in table.columns]
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        message = "The Parquet file is damaged or incomplete. Save it again."
-        raise InputError("broken_file", message, format="Parquet") from error
+        raise broken_file("Parquet") from error
     if not table.num_rows or not columns:
-        raise InputError("no_rows", "The file has no rows of data.")
+        raise no_rows()
     names = (name.strip() or f"Column {i + 1}" for i, name in enumerate(table.column_names))
     return Body(dict(zip(unique_names(names), columns, strict=True)), np.arange(len(table)) + 1)
 
@@ -47,8 +48,8 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return column
     if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
         return column.cast(pa.string()).cast(pa.float64())  # so that a float32 0.1 stays 0.1
-    try:
-        return column.cast(pa.large_string()).fill_null("")
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, records and raw bytes
-        cells = ["" if cell is None else str(cell) for cell in column.to_pylist()]
-        return pa.chunked_array([cells], pa.large_string())
+    if not pa.types.is_duration(column.type):  # which would be cast to a bare count
+        with suppress(pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, records, raw bytes
+            return column.cast(pa.large_string()).fill_null("")
+    cells = ["" if cell is None else str(cell) for cell in column.to_pylist()]
+    return pa.chunked_array([cells], pa.large_string())

@@ -1,11 +1,12 @@
 """What goes into reading a table, and what comes out."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 NumberFormat = Literal["point", "comma"]  # the decimal mark: 1,234.5 or 1.234,5
@@ -45,12 +46,23 @@ class Table:
     name: str
     kind: FileKind
     frame: pd.DataFrame  # number columns are int64 or float64, and the others text
-    cells: pd.DataFrame  # every cell as it was typed; Parquet's numbers stay numbers
     row_numbers: NDArray[np.int64]  # each row's number in the file, as a spreadsheet shows it
     read_as: ReadOptions  # None where a choice does not apply to this file
     sheets: tuple[str, ...]
     doubts: tuple[Doubt, ...]
     strays: Mapping[str, NDArray[np.intp]]  # number column -> positions of cells that are no number
+    typed: Callable[[int | None], pa.Table] = field(repr=False)  # the first rows' cells, or all
+    typed_nbytes: int = field(repr=False)
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """Every cell as it was typed. A large file is parsed anew each time: keep the result."""
+        return self.first_cells(None)
+
+    def first_cells(self, rows: int | None) -> pd.DataFrame:
+        """The first rows of `cells`. Parquet's numbers stay numbers, and all else is text."""
+        frame: pd.DataFrame = self.typed(rows).to_pandas(types_mapper=_cell_dtype)
+        return frame
 
     @property
     def number_columns(self) -> tuple[str, ...]:
@@ -58,5 +70,9 @@ class Table:
 
     @property
     def nbytes(self) -> int:
-        frames = self.frame.memory_usage(deep=True).sum() + self.cells.memory_usage(deep=True).sum()
-        return int(frames) + self.row_numbers.nbytes + sum(s.nbytes for s in self.strays.values())
+        positions = self.row_numbers.nbytes + sum(odd.nbytes for odd in self.strays.values())
+        return int(self.frame.memory_usage(deep=True).sum()) + self.typed_nbytes + positions
+
+
+def _cell_dtype(arrow_type: pa.DataType) -> pd.ArrowDtype | None:
+    return None if pa.types.is_large_string(arrow_type) else pd.ArrowDtype(arrow_type)

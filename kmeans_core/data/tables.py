@@ -1,15 +1,20 @@
 """Reading a person's own file as a table."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-import pandas as pd
+import numpy as np
+import pyarrow as pa
 
-from kmeans_core.data.delimited import read_delimited, unsupported
-from kmeans_core.data.layout import find_body
+from kmeans_core.data import bulk
+from kmeans_core.data.delimited import read_delimited
+from kmeans_core.data.layout import find_body, row_doubts
 from kmeans_core.data.limits import check_bytes, check_shape
 from kmeans_core.data.parquet import PARQUET_SIGNATURE, read_parquet
 from kmeans_core.data.records import Doubt, FileKind, ReadOptions, Table
-from kmeans_core.data.values import as_series, read_values
+from kmeans_core.data.refusals import not_a_table, unsupported
+from kmeans_core.data.values import read_values
 from kmeans_core.data.workbooks import XLS_SIGNATURE, ZIP_SIGNATURE, read_workbook
 from kmeans_core.errors import InputError
 
@@ -32,12 +37,26 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     """Read delimited text, a workbook or Parquet. The bytes say which, whatever the name."""
     options = options or ReadOptions()
     check_bytes(len(content))
-    if not content or content.isspace():
-        raise InputError("empty_file", "The file is empty.")
     for signature, other in _OTHER_SIGNATURES.items():
         if content.startswith(signature):
             raise unsupported(other)
+    return _without_sum_row(
+        _read_quickly(content, name, options) or _read_carefully(content, name, options)
+    )
 
+
+def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | None:
+    is_packed = content.startswith((PARQUET_SIGNATURE, ZIP_SIGNATURE, XLS_SIGNATURE))
+    if is_packed or len(content) < bulk.MIN_BYTES:
+        return None
+    try:
+        sample = _read_carefully(bulk.ends(content), name, options)
+    except InputError:  # only the whole file can say which row is at fault
+        return None
+    return bulk.read_bulk(content, sample)
+
+
+def _read_carefully(content: bytes, name: str, options: ReadOptions) -> Table:
     kind: FileKind
     sheets: tuple[str, ...] = ()
     read_as = ReadOptions(number_format=options.number_format)
@@ -53,18 +72,47 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     check_shape(len(body.row_numbers), len(body.columns))
 
     values = read_values(body, read_as)
+    typed = pa.table(body.columns)
     table = Table(
         name=name,
         kind=kind,
         frame=values.frame,
-        cells=pd.DataFrame({n: as_series(cells) for n, cells in body.columns.items()}, copy=False),
         row_numbers=body.row_numbers,
         read_as=replace(read_as, header_row=body.header_row, number_format=values.number_format),
         sheets=sheets,
         doubts=(*body.doubts, *values.doubts),
         strays=values.strays,
+        typed=partial(typed.slice, 0),
+        typed_nbytes=typed.get_total_buffer_size(),
     )
-    is_prose = kind == "text" and len(body.columns) == 1 and not table.number_columns
-    if is_prose and options == ReadOptions():
-        raise InputError("not_a_table", "The file has no rows and columns of numbers to read.")
+    is_uneven = len(body.columns) == 1 or any(d.code == "short_rows" for d in table.doubts)
+    if kind == "text" and is_uneven and not table.number_columns and options == ReadOptions():
+        raise not_a_table()
     return table
+
+
+def _without_sum_row(table: Table) -> Table:
+    """Leave out a last row that has no label to give it away, but is the sum of the others."""
+    rows = len(table.frame) - 1
+    columns = (table.frame[name].to_numpy() for name in table.number_columns)
+    matched = 0
+    for column in columns:
+        if abs(column[-1]) > 0:
+            if not np.isclose(np.nansum(column[:-1]), column[-1], rtol=1e-9, atol=0):
+                return table
+            matched += np.count_nonzero(column[:-1]) > 2
+    # Among a few small numbers it could be chance, unless the row lacks its name.
+    if matched < 2 or table.kind == "parquet" or (rows < 8 and table.frame.iloc[-1].notna().all()):
+        return table
+    return replace(
+        table,
+        frame=table.frame[:rows],
+        row_numbers=table.row_numbers[:rows],
+        doubts=(*table.doubts, *row_doubts("totals_left_out", table.row_numbers[rows:])),
+        strays={name: kept for name, odd in table.strays.items() if len(kept := odd[odd < rows])},
+        typed=partial(_first_rows, table.typed, rows),
+    )
+
+
+def _first_rows(typed: Callable[[int | None], pa.Table], limit: int, rows: int | None) -> pa.Table:
+    return typed(rows)[:limit]

@@ -9,10 +9,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 from kmeans_core.data.grid import pick
 from kmeans_core.data.layout import Body
-from kmeans_core.data.numerals import MISSING, MISSING_TEXT, Numerals, matches, survey, without
+from kmeans_core.data.numerals import (
+    MISSING,
+    MISSING_TEXT,
+    Numerals,
+    contains,
+    matches,
+    survey,
+    without,
+)
 from kmeans_core.data.records import Doubt, NumberFormat, ReadOptions
 from kmeans_core.errors import InputError
 
@@ -53,23 +62,23 @@ def read_values(body: Body, options: ReadOptions) -> Values:
             odd = _strays(cells, values, found.get(name))
             count = int(np.isfinite(values).sum())
             if count > len(odd) and len(odd) <= max(2, count // 5):
-                columns[name] = _narrowed(values)
+                columns[name] = narrowed(
+                    np.where(np.isinf(values), np.nan, values) if len(odd) else values
+                )
                 strays[name] = odd
+                doubts += _percent_doubts(body, name, values)
                 continue
             if count >= len(odd) > 0:
                 doubts.append(
                     Doubt("mixed_column", _cell(body, name, odd[0]) | {"count": len(odd)})
                 )
-        columns[name] = as_series(without(cells.cast(pa.large_string()), MISSING_TEXT))
+        columns[name] = as_text(cells)
     strays = {name: odd for name, odd in strays.items() if len(odd)}
     return Values(pd.DataFrame(columns, copy=False), strays, usual, doubts)
 
 
-def as_series(cells: pa.ChunkedArray) -> "pd.Series[str]":
-    """The same memory, seen from pandas."""
-    is_text = pa.types.is_large_string(cells.type)
-    series: pd.Series[str] = pd.Series(cells, dtype="str" if is_text else pd.ArrowDtype(cells.type))
-    return series
+def as_text(cells: pa.ChunkedArray) -> ExtensionArray:
+    return pd.array(without(cells.cast(pa.large_string()), MISSING_TEXT), dtype="str")
 
 
 def _survey(body: Body, name: str) -> Numerals | None:
@@ -92,16 +101,26 @@ def _strays(
     return np.compress(without(pick(numerals.tidy, gaps), MISSING).is_valid(), gaps)
 
 
-def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
-    if not np.isfinite(values).all():
-        return np.where(np.isinf(values), np.nan, values)
+def narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
+    """Whole numbers as integers, in memory that pandas may write to."""
     whole = all((part == np.rint(part)).all() for part in (values[:100], values))
-    return values.astype(np.int64) if whole and np.abs(values).max() <= 2**53 else values.copy()
+    if whole and max(values.max(), -values.min()) <= 2**53:
+        return values.astype(np.int64)
+    return np.require(values, requirements="W")
 
 
 def _cell(body: Body, name: str, position: int) -> dict[str, object]:
     value = str(body.columns[name][position].as_py()).strip()
     return {"column": name, "row": int(body.row_numbers[position]), "value": value}
+
+
+def _percent_doubts(body: Body, name: str, values: NDArray[np.float64]) -> list[Doubt]:
+    """12% is read as 12, which is not on the scale of a 0.12 beside it."""
+    cells = body.columns[name]
+    if not pa.types.is_large_string(cells.type) or not contains(cells, "%"):
+        return []
+    bare = np.flatnonzero(~matches(cells, "%") & (np.abs(values) > 0) & (np.abs(values) < 1))
+    return [Doubt("mixed_percent", _cell(body, name, bare[0]))] if len(bare) else []
 
 
 def _usual_format(

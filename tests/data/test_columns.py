@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from kmeans_core.data.columns import select_rows, suggest_columns
+from kmeans_core.data.tables import read_table
+from kmeans_core.errors import InputError
+
+ROWS = 40
+RNG = np.random.default_rng(0)
+X, Y = RNG.normal(size=(2, ROWS)).round(2)
+SCATTERED = RNG.choice(np.arange(100, 900), ROWS, replace=False)
+
+
+def table_of(columns):
+    return read_table(pd.DataFrame(columns).to_csv(index=False).encode(), "file.csv")
+
+
+def cycle(*values):
+    return np.resize(values, ROWS)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("CustomerID", SCATTERED, "id"),
+        ("学籍番号", SCATTERED, "id"),
+        ("member", [f"{value:05}" for value in SCATTERED], "id"),
+        ("card", SCATTERED + 4 * 10**15, "id"),
+        ("", range(ROWS), "row_number"),
+        ("entry", RNG.permutation(ROWS), "row_number"),
+        ("same", cycle(0.1), "constant"),
+        ("built", cycle(1999, 2004, 2010), "year"),
+        ("order date", SCATTERED + 45_000, "date"),
+        ("zip", cycle(90210, 10001), "code"),
+        ("shop", cycle(1, 2, 3), "code"),
+        ("target", cycle(*range(10)), "class"),
+        ("rare", cycle(1.5, np.nan, np.nan, 2.5, np.nan), "mostly_empty"),
+        ("income", SCATTERED + 45_000, None),
+        ("lipid", SCATTERED, None),
+        ("number of visits", SCATTERED, None),
+        ("years at school", cycle(9, 12, 16), None),
+        ("children", cycle(0, 1, 2, 3), None),
+        ("bedrooms", cycle(1, 2, 3), None),
+        ("患者数", cycle(1, 2, 3), None),
+    ],
+)
+def test_reasons(name, values, reason):
+    suggestion = suggest_columns(table_of({name: values, "x": X, "y": Y}))
+    assert list(suggestion.left_out.values()) == [reason] * (reason is not None)
+    assert suggestion.features == ((name,) if reason is None else ()) + ("x", "y")
+
+
+def test_likely_codes_stay_unless_two_other_columns_remain():
+    suggestion = suggest_columns(table_of({"id": SCATTERED, "shop": cycle(1, 2), "x": X}))
+    assert (suggestion.features, suggestion.left_out) == (("shop", "x"), {"id": "id"})
+
+
+def test_a_surveys_answers_are_its_features():
+    answers = {f"q{number}": RNG.integers(1, 6, ROWS) for number in range(6)}
+    assert len(suggest_columns(table_of({"x": X, "y": Y, **answers})).features) == 8
+
+
+def test_label_and_row_name():
+    names = [f"bird {number}" for number in range(ROWS)]
+    columns = {"species": cycle("a", "b"), "bird": names, "x": X, "y": Y, "sex": cycle("f", "m")}
+    suggestion = suggest_columns(table_of(columns))
+    assert (suggestion.label, suggestion.row_name) == ("species", "bird")
+
+
+def test_only_a_gap_in_a_chosen_column_drops_a_row():
+    table = read_table(b"name,x,y,z\n,1,2,\nb,,4,5\nc,6,7,\n", "file.csv")
+    selection = select_rows(table, ["y", "x"])
+    assert selection.points.tolist() == [[2, 1], [7, 6]]
+    assert (selection.kept.tolist(), selection.dropped.tolist()) == ([0, 2], [1])
+    for features, code in [
+        ([], "no_features"),
+        (["name"], "not_a_number_column"),
+        (["x", "z"], "no_complete_rows"),
+    ]:
+        with pytest.raises(InputError) as refusal:
+            select_rows(table, features)
+        assert refusal.value.code == code

@@ -1,0 +1,105 @@
+"""Seeded tables, written in many dialects, are read back."""
+
+import csv
+import io
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kmeans_core.data import bulk, read_table
+from kmeans_core.errors import InputError
+
+WORDS = {
+    "cp1252": ["Größe", "année", "café", "région", "Zürich", "São Paulo"],
+    "cp932": ["身長", "体重", "売上の合計", "東京都", "りんご", "大阪府"],
+}
+AWKWARD = ["a, b", 'say "hi"', "x;y", "two\nlines", "=1+1", "<b>x</b>", "plain"]
+
+
+def write(rng):
+    """A file, and the names, numbers and labels that it holds."""
+    encoding = rng.choice(["utf_8", "utf_8_sig", "utf_16", "cp932", "cp1252"])
+    words = WORDS.get(encoding) or rng.choice(list(WORDS.values()))
+    separator = rng.choice(",;\t| ")
+    decimal, group = rng.choice([(".", ""), (".", ","), (",", ""), (",", "."), (",", " ")])
+    rows, width = rng.randint(8, 40), rng.randint(2, 5)
+    values = np.array([[round(rng.gauss(0, 3000), 2) for _ in range(width)] for _ in range(rows)])
+    values[rng.randrange(rows), rng.randrange(width)] = np.nan
+    gap = rng.choice(["NA", "?", "null"] + [""] * (separator != " "))
+    sign = rng.choice(["{}", "{}", "${}", "{}%"] + [" {} "] * (separator != " "))
+    marks = str.maketrans({".": decimal, ",": group})
+    labels = [rng.choice(words * 3 + AWKWARD[: 3 if separator == " " else 7]) for _ in range(rows)]
+    names = rng.sample(words, width + 1) if rng.random() < 0.8 else None
+
+    lines = [
+        [label, *(gap if np.isnan(v) else sign.format(f"{v:,.2f}".translate(marks)) for v in row)]
+        for label, row in zip(labels, values, strict=True)
+    ]
+    if rng.random() < 0.3:
+        lines.insert(rng.randrange(rows), [])
+    if names:
+        lines = [*rng.choice([[], [], [["Results"], []], [["Survey of 2024"]]]), names, *lines]
+    text = io.StringIO()
+    csv.writer(
+        text,
+        delimiter=separator,
+        lineterminator=rng.choice(["\n", "\r\n"]),
+        quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    ).writerows(lines)
+    return text.getvalue().encode(encoding), names, values, labels
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_dialects(seed):
+    content, names, values, labels = write(random.Random(seed))
+    frame = read_table(content, "file.csv").frame
+    np.testing.assert_array_equal(frame.iloc[:, 1:].to_numpy(float), values)
+    assert frame.iloc[:, 0].tolist() == labels
+    assert names is None or list(frame) == names
+
+
+def outcome(content):
+    try:
+        table = read_table(content, "file.csv")
+    except InputError as error:
+        return [pd.DataFrame()] * 2, (error.code, error.details)
+    strays = {name: odd.tolist() for name, odd in table.strays.items()}
+    facts = table.row_numbers.tolist(), table.read_as, table.doubts, strays
+    return [table.frame, table.cells], facts
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize(
+    "middle",
+    [
+        *["a,0007,1,", "é,NA,,", "a,1,1.234,", "a,1,2,3", "a,1,inf,", "a,1,oops,", "Total,1,2,"],
+        *["", ",,,", "a,1", "a,1,2,,9", '"a\nb",1,2,', 'a,1,2,"b', ' "a",1,2,', "name,id,x,note"],
+    ],
+)
+def test_the_quick_way_agrees_with_the_careful_way(monkeypatch, separator, middle):
+    half = "".join(f"p{row},{row:04},{row % 7},\n" for row in range(150))
+    content = f"Title\nname,id,x,note\n{half}{middle}\n{half}\n".replace(",", separator).encode()
+    careful_frames, careful_facts = outcome(content)
+    monkeypatch.setattr(bulk, "MIN_BYTES", 0)
+    monkeypatch.setattr(bulk, "_END_BYTES", 1000)
+    quick_frames, quick_facts = outcome(content)
+    assert quick_facts == careful_facts
+    for quick, careful in zip(quick_frames, careful_frames, strict=True):
+        pd.testing.assert_frame_equal(quick, careful)
+
+
+def test_a_large_tidy_file_goes_the_quick_way():
+    content = b"id,x\n" + b"0001,2.5\n" * 150_000
+    table = bulk.read_bulk(content, read_table(bulk.ends(content), "file.csv"))
+    assert table.frame.sum().tolist() == [150_000, 375_000]
+    assert table.first_cells(2)["id"].tolist() == ["0001"] * 2
+    assert table.nbytes > len(content) + 150_000 * 16
+
+
+def test_the_package_alone_imports_neither_pandas_nor_pyarrow():
+    script = "import sys, kmeans_core.data; assert not {'pandas', 'pyarrow'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,206 @@
+"""Files as people save them give the table that a clean file gives."""
+
+import numpy as np
+import pytest
+
+from kmeans_core.data.records import NO_HEADER
+from kmeans_core.data.tables import ReadOptions, read_table
+from kmeans_core.errors import InputError
+
+ROWS = "Ann,1.5,10\nBob,2.25,20\nCy,-3,35\n"
+CLEAN = "name,x,y\n" + ROWS
+TABLE = {"name": ["Ann", "Bob", "Cy"], "x": [1.5, 2.25, -3], "y": [10, 20, 35]}
+
+
+def read(text, **options):
+    return read_table(text.encode(), "file.csv", ReadOptions(**options))
+
+
+def columns(table):
+    return table.frame.astype(object).where(table.frame.notna(), None).to_dict("list")
+
+
+def doubts(table):
+    return {doubt.code: doubt.details for doubt in table.doubts}
+
+
+SAME_TABLE = {
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "doubled carriage returns": CLEAN.replace("\n", "\r\r\n"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "sep line with an unusual sign": "sep=~\n" + CLEAN.replace(",", "~"),
+    "title": "Survey\n\n" + CLEAN,
+    "padded title": "Survey,,\n,,\n" + CLEAN,
+    "title as wide as the table": "Survey, by name, final\n" + CLEAN,
+    "title with a lone quote": 'Pipes of 5" bore\n' + CLEAN,
+    "long prose": "We asked people, and they said much of it, too, at length.\n" * 40 + CLEAN,
+    "settings above": "Year,2024\nStation,12\n\n" + CLEAN,
+    "padded settings above": "Year,2024,\nStation,12,\n" + CLEAN,
+    "comments": "# made in 2024, by hand\nname,x,y\n" + ROWS.replace("Bob", "# checked\nBob"),
+    "group header": ",size,\n" + CLEAN,
+    "merged header": "name,size,\n,x,y\n" + ROWS,
+    "units": "name,x,y\n,cm,kg\n" + ROWS,
+    "units in brackets": "name,x,y\n(text),(furlongs),(stone)\n" + ROWS,
+    "one unit": "name,x,y\n,cm,\n" + ROWS,
+    "total": CLEAN + "Total,0.75,65\n",
+    "total and mean": CLEAN + "\n合計,0.75,65\n平均,0.25,21.7\n",
+    "total without a label": CLEAN + ",0.75,65\n",
+    "total and source": CLEAN + "Total,0.75,65\nSource: a survey,,\n",
+    "remark after a gap": CLEAN + ",,\nmeasured indoors,,\n",
+    "remark with commas": CLEAN + "\nMeasured in May, June, July, and August\n",
+    "row count": CLEAN + "(3 rows)\n",
+    "repeated header": "name,x,y\n" + ROWS.replace("Cy", "name,x,y\nCy"),
+    "empty rows and columns": ",name,,x,y,\n,,,,,\n,Ann,,1.5,10,\n\n,Bob,,2.25,20,\n,Cy,,-3,35,\n",
+    "separator after each row": "name,x,y\n" + ROWS.replace("\n", ",\n"),
+    "separator after the header": "name,x,y,\n" + ROWS,
+    "padded quotes": '"name", "x", "y"\n"Ann" , 1.5, "10"\n"Bob", 2.25, "20"\n"Cy", -3, "35"',
+    "doubled tabs": "name\tx\ty\nAnn\t1.5\t10\nBob\t\t2.25\t20\nCy\t-3\t35\n",
+    "aligned": "name     x   y\nAnn    1.5  10\nBob   2.25  20\nCy      -3  35\n",
+    "ruled": "name    x   y\n---- ---- ---\nAnn   1.5  10\nBob  2.25  20\nCy     -3  35",
+    "Markdown": "| name | x | y |\n|---|--:|--:|\n| Ann | 1.5 | 10 |\n|Bob|2.25|20|\n|Cy|-3|35|",
+    "end-of-file mark": CLEAN + "\x1a",
+    "every line quoted": "".join(f'"{line}"\n' for line in CLEAN.split()),
+}
+
+
+@pytest.mark.parametrize("quirk", SAME_TABLE)
+def test_quirk_changes_nothing(quirk):
+    assert columns(read(SAME_TABLE[quirk])) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,2\n3,4\n5,7\n", {"Column 1": [1, 3, 5], "Column 2": [2, 4, 7]}),
+        (
+            "a,?,1\nb,2,3\nc,4,5",
+            {"Column 1": [*"abc"], "Column 2": [None, 2, 4], "Column 3": [1, 3, 5]},
+        ),
+        ("x\n1\n\n2\n", {"x": [1, 2]}),
+        ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
+        ("x\n1,5\nNA\n2,25\n", {"x": [1.5, None, 2.25]}),
+        ("body mass\n1 200\n3 400\n950\n", {"body mass": [1200, 3400, 950]}),
+        ("body mass\n12\n34\n", {"body mass": [12, 34]}),
+        ("1.5\n2.5", {"Column 1": [1.5, 2.5]}),
+        ("1,5;2,5\n3,5;4,25\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4.25]}),
+        ("1,5 2,5\n3,5 4,25\n", {"Column 1": [1.5, 3.5], "Column 2": [2.5, 4.25]}),
+        ("x,y\n1,2\n", {"x": [1], "y": [2]}),
+        ("x,x,x (2)\n1,2,3\n", {"x": [1], "x (3)": [2], "x (2)": [3]}),
+        ("x,y,note\n1,2,\n3,4,\n", {"x": [1, 3], "y": [2, 4], "note": [None, None]}),
+        ('"x" "y"\n"a b" 1 2\n"c" 3 4\n', {"Column 1": ["a b", "c"], "x": [1, 3], "y": [2, 4]}),
+        ("# x y\n1.5 2\n3.5 4\n", {"x": [1.5, 3.5], "y": [2, 4]}),
+        ("land,2019,2020\nA,5,7\nB,6,9\n", {"land": ["A", "B"], "2019": [5, 6], "2020": [7, 9]}),
+        ("id,2019,2020\n7,5,7\n8,6,9\n", {"id": [7, 8], "2019": [5, 6], "2020": [7, 9]}),
+        ("land,2020\nA,5.5\nB,6.5\n", {"land": ["A", "B"], "2020": [5.5, 6.5]}),
+        ("0,1\n0.5,2.5\n1.5,0.2\n", {"0": [0.5, 1.5], "1": [2.5, 0.2]}),
+        ("n,x\nA,absent\nB,2\nC,3\nD,5\n", {"n": [*"ABCD"], "x": [None, 2, 3, 5]}),
+        (
+            "n,x,y\nA,NA,NA\nB,2,3\nC,,\n",
+            {"n": [*"ABC"], "x": [None, 2, None], "y": [None, 3, None]},
+        ),
+        ("n,x,y\nA,ill,ill\nB,2,3\nC,4,5\n", {"n": [*"ABC"], "x": [None, 2, 4], "y": [None, 3, 5]}),
+        ('"a\nb",x\n"c,\n""d""",1\ne,2\n', {"a b": ['c,\n"d"', "e"], "x": [1, 2]}),
+        ("tags,x\na;b,1\nc;d,2\n", {"tags": ["a;b", "c;d"], "x": [1, 2]}),
+        ("who;x\nLee, A;1\nKim, B;2\n", {"who": ["Lee, A", "Kim, B"], "x": [1, 2]}),
+        ("who\tx\nLee, A\t1\nKim, B\t2\n", {"who": ["Lee, A", "Kim, B"], "x": [1, 2]}),
+        (
+            "g,x\naverage,1\ngood,2\naverage,3\n",
+            {"g": ["average", "good", "average"], "x": [1, 2, 3]},
+        ),
+        (
+            "city      mean age  n\nNew York      31.5  4\nOslo          40.5  7\n",
+            {"city": ["New York", "Oslo"], "mean age": [31.5, 40.5], "n": [4, 7]},
+        ),
+        (
+            "  a    b    c\n1.5  2.5  3.5\n4.5       6.5\n7.5  8.5  9.5\n",
+            {"a": [1.5, 4.5, 7.5], "b": [2.5, None, 8.5], "c": [3.5, 6.5, 9.5]},
+        ),
+        ("a,b\nx,y\nz,w\n", {"a": ["x", "z"], "b": ["y", "w"]}),
+    ],
+)
+def test_small_tables(text, expected):
+    assert columns(read(text)) == expected
+
+
+def test_rows_keep_their_numbers_and_skipped_ones_are_named():
+    table = read("Title\n\nname,x,y\n,cm,kg\nA,1,2\n\nB,3,4\nC,5\nTotal,9,6\n\nSource: us\n")
+    assert table.row_numbers.tolist() == [5, 7, 8]
+    assert table.read_as == ReadOptions("utf_8", ",", 3, "point")
+    assert doubts(table) == {
+        "skipped_rows": {"rows": [4, 11], "count": 2},
+        "totals_left_out": {"rows": [9], "count": 1},
+        "short_rows": {"rows": [8], "count": 1},
+    }
+
+
+def test_a_total_within_the_data_stays_and_is_named():
+    table = read("firm,x\nShell,1\nTotal,2\nEni,4\n")
+    assert len(table.frame) == 3
+    assert doubts(table) == {"totals_kept": {"rows": [3], "count": 1}}
+
+
+def test_a_second_table_is_not_mixed_into_the_first():
+    table = read(CLEAN + "\nshop,price,stock\nP,900,7\nQ,800,9\n")
+    assert columns(table) == TABLE
+    assert doubts(table) == {"second_table": {"row": 6}}
+    assert read(CLEAN + "\nshop,price,stock\nP,900,7\nQ,800,9\n", header_row=6).frame.shape == (
+        2,
+        3,
+    )
+
+
+def test_each_choice_can_be_overridden():
+    assert len(read(CLEAN, header_row=NO_HEADER).frame) == 4
+    assert list(read(CLEAN, header_row=2).frame) == ["Ann", "1.5", "10"]
+    assert list(read(CLEAN, separator=";").frame) == ["name,x,y"]
+    assert list(read("é,x\n1,2\n", encoding="cp1252").frame) == ["Ã©", "x"]
+
+
+@pytest.mark.parametrize("quirk", SAME_TABLE)
+def test_the_record_of_a_reading_repeats_it(quirk):
+    content = SAME_TABLE[quirk].encode()
+    assert columns(read_table(content, "a", read_table(content, "a").read_as)) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "code", "details"),
+    [
+        (
+            CLEAN + "Lee, Di,4,40\nEd,5,50\n",
+            {},
+            "ragged_row",
+            {"row": 5, "found": 4, "expected": 3},
+        ),
+        ("a b c\n1 22 3\n444 5\n7 8 9999\n10 2 3\n", {}, "ragged_row", {"row": 3}),
+        (CLEAN + '"Di,4,40\nEd,5,50\n', {}, "unclosed_quote", {"row": 5}),
+        ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n7,8,d\n', {}, "unclosed_quote", {"row": 3}),
+        (CLEAN, {"header_row": 9}, "bad_header_row", {"row": 9}),
+        (CLEAN, {"separator": "ab"}, "bad_separator", {"separator": "ab"}),
+        ("é,x\n1,2\n", {"encoding": "ascii"}, "wrong_encoding", {"encoding": "ascii"}),
+        ("", {}, "empty_file", {}),
+        ("\ufeff", {}, "empty_file", {}),
+        (",,\n,,\n", {}, "empty_file", {}),
+        ("name,x,y\n", {}, "no_rows", {}),
+        ("Dear all\nThe meeting is off\nSorry\n", {}, "not_a_table", {}),
+        (
+            "Dear all,\nWe meet at 5, or 6, in room 12.\nBring 2 pens.\nBye, Al\n",
+            {},
+            "not_a_table",
+            {},
+        ),
+        ('[{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', {}, "unsupported_format", {"format": "JSON"}),
+        ("<!DOCTYPE html>\n<p>1,2</p>", {}, "unsupported_format", {"format": "HTML"}),
+        ("%PDF-1.7\n1 0 obj", {}, "unsupported_format", {"format": "PDF"}),
+    ],
+)
+def test_refusals(text, options, code, details):
+    with pytest.raises(InputError) as refusal:
+        read(text, **options)
+    assert refusal.value.code == code
+    assert details.items() <= refusal.value.details.items()
+
+
+def test_random_bytes_are_not_text():
+    with pytest.raises(InputError) as refusal:
+        read_table(np.random.default_rng(0).bytes(5000), "noise.csv")
+    assert refusal.value.code == "not_text"
