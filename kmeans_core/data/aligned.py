@@ -32,7 +32,8 @@ def tab_separated(text: str) -> str:
             for row in rows[-20:]
             for cell in row[:30]
         )
-        is_table = width > 1 and not fused
+        cells = [cell for line in data[-20:] for cell in split(line)]
+        is_table = width > 1 and not fused and 4 * cells.count("") < len(cells)
         return is_table * count, is_table * sum(len(row) in (width, width - 1) for row in rows)
 
     split = max((_at_blanks, _at_wide_gaps, _at_positions(data)), key=regularity)
@@ -54,10 +55,15 @@ def _at_positions(data: list[str]) -> Splitter:
         ink[: len(line)] |= np.frombuffer(line.encode("utf-32-le", "replace"), "<u4") != ord(" ")
     ends = np.flatnonzero(ink[:-1] & ~ink[1:]) + 1
     starts = np.flatnonzero(ink & ~np.roll(ink, 1))
-    cuts = (ends[:-1] + starts[1:]) / 2
+    # One blank between words, as in New York, does not end a column.
+    numeric = np.array(
+        [any(is_number(line[a:b]) for line in data[:30]) for a, b in zip(starts, ends, strict=True)]
+    )
+    is_cut = (starts[1:] - ends[:-1] > 1) | numeric[1:] | numeric[:-1]
+    cuts = ((ends[:-1] + starts[1:]) / 2)[is_cut]
 
     def split(line: str) -> list[str]:
-        cells = [""] * len(starts)
+        cells = [""] * (len(cuts) + 1)
         words = list(_WORD.finditer(line))
         places = np.searchsorted(cuts, [(word.start() + word.end()) / 2 for word in words])
         for word, place in zip(words, places, strict=True):

@@ -36,8 +36,8 @@ def check_archive(content: bytes) -> None:
 def _check_sheet(xml: bytes, text_lengths: NDArray[np.int64]) -> None:
     # calamine fills the whole rectangle between the outermost cells, however few they are.
     if cells := _FILLED_CELL.findall(xml):
-        letters, digits = (set(part) for part in zip(*cells, strict=True))
-        rows = [int(number) for number in digits]
+        letters = {name for name, _ in cells}
+        rows = [int(number) for number in {number for _, number in cells}]
         columns = [sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in letters]
         check_shape(max(rows) - min(rows) + 1, max(columns) - min(columns) + 1, MARGIN_ROWS)
     # It also copies a shared text into every cell that points to it.

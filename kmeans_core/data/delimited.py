@@ -28,7 +28,7 @@ _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
     text, encoding = _decode(content, options.encoding)
-    text = text.removeprefix("\ufeff").rstrip("\x1a\x00")
+    text = text.replace("\ufeff", "").rstrip("\x1a\x00")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
@@ -42,7 +42,9 @@ def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOpti
     sample = _sample(text)
     if _is_wrapped(sample):
         text = re.sub(r'(?m)^"(.*)"$', r"\1", text).replace('""', '"')
-        sample = _sample(text)
+    elif re.search(r'\\"[^,;\t\n"]*\\"', sample):  # R and MySQL write \" where others write ""
+        text = text.replace('\\"', '""')
+    sample = _sample(text)
     if separator is None:
         separator = _find_separator(sample)
     if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
@@ -123,7 +125,7 @@ def _find_separator(sample: str) -> str:
     """The separator that gives the most rows of one width, and the most cells that are numbers."""
     scores = {ONE_COLUMN: 0.3}
     for separator in SEPARATORS[:-1]:
-        if separator not in sample:
+        if separator not in sample.replace("\u3000", " "):
             continue
         rows = _split(sample, separator)
         width = _usual_width(rows)

@@ -13,6 +13,7 @@ Rows = dict[int, list[str]]  # position in the file -> trimmed cells; empty rows
 _COLUMNS_JUDGED = 60
 _WHOLE = re.compile(r"\d{1,8}")
 _YEAR = re.compile(r"(19|20)\d\d")
+_FAILED = re.compile(r"[<>~≈≤≥] ?[\d.,]+|#[A-Z/0]+[!?]|-?[iI]nf")
 _UNIT = re.compile(
     r"[(\[（].*[)\]）]|[mckµμn]?[mgsl][23²³]?|[%$€£¥円人歳個年]|°[cf]?|\w{1,4}/\w{1,3}"
     r"|units?|years?|days?|min|h|in|ft|lbs?|usd|eur|jpy|[hk]?pa|k?[wv]h?|hz|ppm|単位",
@@ -36,7 +37,13 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
         return Header(None, [], next(filter(top.is_wide, rows)), top.numeric, [])
     position, doubts = (header_row - 1, []) if header_row else top.header()
     if position is None:
-        return Header(None, [], top.data_start(), top.numeric, doubts)
+        return Header(
+            None,
+            [],
+            next(filter(top.is_wide, rows)) if doubts else top.data_start(),
+            top.numeric,
+            doubts,
+        )
 
     start = position + 1
     while start in rows and top.is_second_heading(start):
@@ -80,6 +87,11 @@ class _Top:
         cells = (self.rows[at][index] for index in self.numeric)
         return [cell for cell in cells if not is_number(cell) and not is_missing(cell)]
 
+    def measures(self, at: int) -> int:
+        """How many cells look like data rather than names, including failed ones such as <0.5."""
+        numbers = sum(not _YEAR.fullmatch(cell) for cell in self.numbers(at))
+        return numbers + sum(bool(_FAILED.fullmatch(cell)) for cell in self.words(at))
+
     def is_wide(self, at: int) -> bool:
         return 2 * self.filled[at] > self.usual
 
@@ -93,7 +105,7 @@ class _Top:
     def is_second_heading(self, at: int) -> bool:
         """Units, or the names again in other words."""
         words = set(self.words(at))
-        return not self.numbers(at) and (self.is_units(at) or len(words) > 1)
+        return not (self.numbers(at) or self.measures(at)) and (self.is_units(at) or len(words) > 1)
 
     def data_start(self) -> int:
         with_numbers = [at for at in self.rows if self.numbers(at)]
@@ -111,7 +123,7 @@ class _Top:
         if is_widest and self._counts_columns(start):
             return _unclear(start, is_header=True)
         if named:
-            return self._best_of(named), []
+            return self._best_of(named, first)
         if len(self.numeric) > 1 and above and self.filled[above[-1]] > 1:
             return _unclear(above[-1], is_header=True)
         if start == first and self.words(start):  # some names, or some stray cells
@@ -122,24 +134,30 @@ class _Top:
     def _following(self, start: int, count: int) -> list[int]:
         return [at for at in self.rows if at > start][:count]
 
-    def _best_of(self, named: list[int]) -> int:
+    def _best_of(self, named: list[int], first: int) -> tuple[int | None, list[Doubt]]:
         """Of the headings that adjoin one another just above the data, the one with the names."""
         block = [named.pop()]
-        while named and named[-1] == block[-1] - 1:
+        while named and (named[-1] == block[-1] - 1 or self.measures(block[-1])):
             block.append(named.pop())
         if len(self.numeric) == 1 and self.usual > 1:
             block.reverse()  # one word under the header is more likely a stray cell than a name
 
-        def merit(at: int) -> tuple[bool, bool, int]:
+        def merit(at: int) -> tuple[bool, bool, bool, int]:
             names = {cell for cell in compress(self.rows[at], self.in_use) if not is_missing(cell)}
             is_under = at - 1 in block and self.filled[at - 1] >= self.filled[at]
-            return self.is_wide(at), not (is_under and self.is_units(at)), len(names)
+            is_units = is_under and self.is_units(at)
+            return self.is_wide(at), not self.measures(at), not is_units, len(names)
 
-        return max(block, key=merit)
+        best = max(block, key=merit)
+        if measures := self.measures(best):
+            return _unclear(best, is_header=best != first or 2 * measures < len(self.numeric))
+        has_rival = any(merit(at) == merit(best) for at in block if at != best)
+        return _unclear(best, is_header=True) if has_rival else (best, [])
 
     def _names_most(self, at: int) -> bool:
         is_corner_empty = not self.rows[at][0] and self.numeric[0] == 0
-        named = len(self.words(at)) + len(self.numbers(at)) + is_corner_empty
+        is_one_short = not self.rows[at][-1] and self.filled[at] == self.usual - 1 > 1  # as in R
+        named = len(self.words(at)) + len(self.numbers(at)) + (is_corner_empty or is_one_short)
         return 2 * named > len(self.numeric) and (self.filled[at] > 1 or self.usual <= 2)
 
     def _after_preamble(self, start: int) -> int:
@@ -171,10 +189,15 @@ class _Top:
             if steps:
                 return min(steps) > 0 or max(steps) < 0
             return self.filled[at] > 1 and not any(_WHOLE.fullmatch(c) for r in below for c in r)
-        if len(steps) != 1 or min(steps) <= 0 or any(_steps(row) == steps for row in below):
+        if min(steps, default=0) <= 0 or any(_steps(row) == steps for row in below):
             return False
-        has_decimals = any("." in cell for row in below for cell in row)
-        return len(cells) > 4 or (steps == {1} and cells[0] == "0" and has_decimals)
+        # Rising numbers are not enough, since measurements can rise too.
+        has_decimals = [not _WHOLE.fullmatch(cell) for row in below for cell in row]
+        if len(steps) > 1:
+            return len(cells) > 3 and all(has_decimals)
+        is_from_zero = steps == {1} and cells[0] == "0" and any(has_decimals)
+        is_marked = bool(self.words(at)) or all(has_decimals)
+        return len(cells) > 4 or is_from_zero or (len(cells) > 2 and is_marked)
 
 
 def _steps(cells: list[str]) -> set[int]:

@@ -24,6 +24,10 @@ _SUMMARY = (
     r"(?i)^\s*((grand |sub-?)?totals?|totale|sum|summe|gesamt|insgesamt|somme|mean|average|avg"
     r"|median|moyenne|mittelwert|(合|総|小|総合)?[\s　]*計|総数|平均値?)\s*(\(.*\))?[:：]?\s*$"
 )
+_SUBTOTAL = r"(?i)^\s*(sub-?total|小[\s　]*計)"
+_STATISTIC = (
+    r"(?i)^\s*(min(imum)?|max(imum)?|s\.?d\.?|std|st\.? ?dev|count|最[大小]値?|標準偏差)\s*$"
+)
 _NOTE = re.compile(r"(?i)[#*※©(（]|(source|note|quelle)s?\b|注|出典|資料|備考|.*: |.{50}")
 
 
@@ -68,8 +72,12 @@ def find_body(grid: Grid, options: ReadOptions) -> Body:
     named = dict(zip(unique, kept, strict=True))
     stored = grid.stored_numbers
 
-    under_header = used[(used < header.data_start) & (used > (header.position or 0))]
-    skipped = np.union1d(under_header if header.names else notes, notes)
+    above = used[used < header.data_start]
+    skipped = np.union1d(
+        above if header.position is None else above[above > header.position], notes
+    )
+    if options.separator == SPACES and header.position is None and len(skipped) >= len(rows):
+        raise not_a_table()  # a few lines of prose that happen to line up
     doubts = [
         *header.doubts,
         *row_doubts("skipped_rows", skipped + 1),
@@ -194,19 +202,22 @@ def _notes(grid: Grid, header: Header, rows: NDArray[np.intp]) -> NDArray[np.int
 
 
 def _totals(grid: Grid, rows: NDArray[np.intp]) -> NDArray[np.intp]:
-    """The rows of totals or means that close the table, if any do."""
+    """Subtotals, and the rows of totals or statistics that close the table."""
     if len(rows) < 3:
         return rows[:0]
     last = grid.rows(rows[-1:])[rows[-1]]
     labels = pick(grid.columns[next(index for index, cell in enumerate(last) if cell)], rows)
-    if not matches(labels[-1:], _SUMMARY).any():
+    is_summary, is_subtotal = matches(labels, _SUMMARY), matches(labels, _SUBTOTAL)
+    if not is_summary.any():
         return rows[:0]
-    found = np.flatnonzero(matches(labels, _SUMMARY))
-    closes = found == np.arange(len(rows) - len(found), len(rows))
-    words = np.asarray(labels.take(found))
-    # A word that also labels earlier rows, such as the grade "average", is data.
-    is_data = closes.sum() == len(rows) or set(words[closes]) & set(words[~closes])
-    return rows[:0] if is_data else rows[found[closes]]
+    others = np.flatnonzero(~is_summary & ~matches(labels, _STATISTIC))
+    if not len(others):
+        return rows[:0]
+    end = others[-1] + 1
+    # Max may be a name, and a word that also labels earlier rows, such as "average", a grade.
+    earlier = set(labels[:end].filter((is_summary & ~is_subtotal)[:end]).to_pylist())
+    closes = is_summary[end:].any() and not earlier & set(labels[end:].to_pylist())
+    return np.union1d(rows[is_subtotal], rows[end:] if closes else rows[:0])
 
 
 def _fit_names(
@@ -219,7 +230,10 @@ def _fit_names(
     width = usual if header.position is None else int(grid.widths[header.position])
     if width == usual - 1 and widths.min() == usual:
         labels, last = (pick(grid.columns[index], rows) for index in (0, width))
-        if not _is_blank(last) and pc.count_distinct(labels).as_py() == len(rows):
+        is_cut_number = separator == "," and matches(last, r"^\d{3}(\.\d+)?$").all()
+        if not (_is_blank(last) or is_cut_number) and pc.count_distinct(labels).as_py() == len(
+            rows
+        ):
             names, width = ["", *names[:-1]], usual  # R gives its row names no header
     if widths.min() == widths.max() and (separator == SPACES or width == usual):
         # Names with blanks in them cannot be matched to columns by guessing.

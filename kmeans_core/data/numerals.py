@@ -49,7 +49,13 @@ def _pattern(decimal: str, group: str) -> str:
 _NUMBER: dict[NumberFormat, str] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _ANY_NUMBER = re.compile("|".join(_NUMBER.values()))
 _TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-_COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?$")
+_DAY, _MONTH, _YEAR = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])", r"(19|20)\d\d"
+# Dates that would pass for numbers. A column is one only if all its cells have the same form.
+_DATES = (
+    re.compile(rf"{_YEAR}{_MONTH}({_DAY}(\d{{4}}|\d{{6}})?)?$"),
+    re.compile(rf"({_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}$"),
+    re.compile(rf"({_YEAR}\.{_MONTH}|{_MONTH}\.{_YEAR})$"),
+)
 _PROBE_CELLS = 40
 
 
@@ -117,7 +123,7 @@ def survey(cells: pa.ChunkedArray) -> Numerals | None:
     if plain is None:
         plain = _plain(tidy := without(cells, MISSING))
     probe = _probe(tidy.drop_null() if plain is None or tidy.null_count else tidy)
-    if probe and all(map(_COMPACT_DATE.match, probe)):
+    if len(probe) > 1 and any(all(map(date.match, probe)) for date in _DATES):
         return None
     if plain is None:
         if 3 * sum(is_number(cell) or is_missing(cell) for cell in probe) < len(probe):

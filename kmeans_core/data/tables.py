@@ -100,7 +100,7 @@ def _without_sum_row(table: Table) -> Table:
         if abs(column[-1]) > 0:
             if not np.isclose(np.nansum(column[:-1]), column[-1], rtol=1e-9, atol=0):
                 return table
-            matched += np.count_nonzero(column[:-1]) > 2
+            matched += bool(np.count_nonzero(column[:-1]) > 2)
     # Among a few small numbers it could be chance, unless the row lacks its name.
     if matched < 2 or table.kind == "parquet" or (rows < 8 and table.frame.iloc[-1].notna().all()):
         return table

@@ -4,10 +4,12 @@ import datetime
 import io
 import zipfile
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 from python_calamine import (
     CalamineError,
+    CalamineSheet,
     CalamineWorkbook,
     CellError,
     PasswordError,
@@ -34,12 +36,10 @@ def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[s
             found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             visible = [s.name for s in found if s.visible == SheetVisibleEnum.Visible]
             sheets = (*visible, *(s.name for s in found if s.name not in visible))
-            if sheet is None:
-                sheet = _first_table(book, visible or list(sheets))
-            elif sheet not in sheets:
+            if sheet is not None and sheet not in sheets:
                 message = f"The workbook has no sheet named {sheet!r}."
                 raise InputError("no_such_sheet", message, sheet=sheet)
-            cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
+            cells = _first_table(book, (visible or sheets) if sheet is None else [sheet])
             check_shape(cells.height, cells.width, MARGIN_ROWS)
             above = cells.start[0] if cells.start else 0
             rows = cells.to_python(preserve_errors=True)
@@ -53,22 +53,23 @@ def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[s
     columns = transpose([[]] * above + [[_as_text(cell) for cell in row] for row in rows])
     stored = np.zeros((above + len(rows), len(columns)), bool)
     stored[above:] = [[type(cell) in (int, float) for cell in row] for row in rows]
-    return Grid(columns, np.full(len(stored), len(columns)), stored), sheet, sheets
+    return Grid(columns, np.full(len(stored), len(columns)), stored), cells.name, sheets
 
 
-def _first_table(book: CalamineWorkbook, names: list[str]) -> str:
-    """The first sheet with a fair share of the numbers, which passes over covers and notes."""
-    counts: dict[str, tuple[float, int]] = {}
+def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
+    """The first sheet with a fair share of numbers, which passes over covers and notes."""
+    best, most = None, -1.0
     for name in names:
-        top = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=MARGIN_ROWS)
-        cells = [cell for row in top for cell in row if cell != ""]
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        cells = [cell for row in sheet.to_python(nrows=MARGIN_ROWS) for cell in row if cell != ""]
         numbers = sum(type(cell) in (int, float) for cell in cells)
         if numbers >= 10:
-            return name
-        counts[name] = (numbers + len(cells) / 2, -len(counts))
-    if not counts:
+            return sheet
+        if (weight := numbers + len(cells) / 2) > most:
+            best, most = sheet, weight
+    if best is None:
         raise empty_file()
-    return max(counts, key=counts.__getitem__)
+    return best
 
 
 def _as_text(cell: object) -> str:

@@ -29,9 +29,9 @@ def workbook(sheets, corner=(0, 0), far_cell=None):
     return output.getvalue()
 
 
-def parquet(columns):
+def parquet(columns, **options):
     output = io.BytesIO()
-    pq.write_table(pa.table(columns), output, store_schema=False)
+    pq.write_table(pa.table(columns), output, **options)
     return output.getvalue()
 
 
@@ -132,7 +132,7 @@ def test_small_files_that_unpack_past_the_limits():
     assert refusal(opendocument(repeated(1, 1_000_000, 90))) == "too_many_cells"
     assert refusal(parquet({"x": pa.nulls(2_000_001, pa.int8())})) == "too_many_rows"
     text = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["a" * 100_000])
-    assert refusal(parquet({"x": text})) == "file_too_large"
+    assert refusal(parquet({"x": text}, store_schema=False)) == "file_too_large"
 
 
 def test_size_limit_holds_packed_and_unpacked(monkeypatch):
