@@ -1,0 +1,3 @@
+from kmeans_ui.shell import show_app
+
+show_app()

@@ -1,0 +1,6 @@
+"""The peer for start-up: a Streamlit page with one Plotly chart."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+st.plotly_chart(go.Figure(go.Scatter(x=[1, 2, 3], y=[2, 1, 3])))

@@ -1,0 +1,1 @@
+"""What the pages share: settings, data, texts, figures and the player."""

@@ -1,0 +1,1 @@
+"""Dragging, drawing, checking the arithmetic and predicting, on the page `/`."""

@@ -1,0 +1,77 @@
+// Plane geometry for drawing. A box is [left, right, bottom, top] in data units.
+
+// Maps a box onto a rectangle of pixels, at the same scale on both axes.
+export class Viewport {
+  constructor(box, width, height) {
+    const [left, right, bottom, top] = box;
+    this.width = width;
+    this.height = height;
+    this.pixel = Math.max((right - left) / width, (top - bottom) / height);
+    const [x, y] = [(left + right) / 2, (bottom + top) / 2];
+    const [halfWidth, halfHeight] = [(this.pixel * width) / 2, (this.pixel * height) / 2];
+    this.box = [x - halfWidth, x + halfWidth, y - halfHeight, y + halfHeight];
+  }
+
+  toPixels([x, y]) {
+    return [(x - this.box[0]) / this.pixel, (this.box[3] - y) / this.pixel];
+  }
+
+  toData([across, down]) {
+    return [this.box[0] + across * this.pixel, this.box[3] - down * this.pixel];
+  }
+
+  // Drops the digits that are finer than a pixel, which would only lengthen a link.
+  rounded(value) {
+    const exponent = Math.floor(Math.log10(this.pixel));
+    return Number(`${Math.round(value / 10 ** exponent)}e${exponent}`);
+  }
+}
+
+export function scaledBox([left, right, bottom, top], factor) {
+  const [dx, dy] = [((right - left) * (factor - 1)) / 2, ((top - bottom) * (factor - 1)) / 2];
+  return [left - dx, right + dx, bottom - dy, top + dy];
+}
+
+export function gap([x0, y0], [x1, y1]) {
+  return Math.hypot(x1 - x0, y1 - y0);
+}
+
+// The Voronoi polygon of each site within a rectangle, in pixels. A null site gets none.
+// They are cut here, not in Python, because they follow every frame of a glide, drag or zoom.
+export function cellPolygons(sites, width, height) {
+  const [left, right, top, bottom] = [-4, width + 4, -4, height + 4];
+  return sites.map((site, k) => {
+    let polygon = site
+      ? [
+          [left, top],
+          [right, top],
+          [right, bottom],
+          [left, bottom],
+        ]
+      : [];
+    sites.forEach((other, j) => {
+      if (!other || j === k || !polygon.length) return;
+      if (gap(site, other) > 0) polygon = cutAtBisector(polygon, site, other);
+      else if (j < k) polygon = [];
+    });
+    return polygon;
+  });
+}
+
+function cutAtBisector(polygon, [x0, y0], [x1, y1]) {
+  const beyond = polygon.map(([x, y]) => (x - (x0 + x1) / 2) * (x1 - x0) + (y - (y0 + y1) / 2) * (y1 - y0));
+  if (beyond.every((side) => side <= 0)) return polygon;
+  const kept = [];
+  polygon.forEach((corner, i) => {
+    const next = (i + 1) % polygon.length;
+    if (beyond[i] <= 0) kept.push(corner);
+    if (beyond[i] <= 0 !== beyond[next] <= 0) {
+      kept.push(between(corner, polygon[next], beyond[i] / (beyond[i] - beyond[next])));
+    }
+  });
+  return kept;
+}
+
+export function between([x0, y0], [x1, y1], share) {
+  return [x0 + (x1 - x0) * share, y0 + (y1 - y0) * share];
+}

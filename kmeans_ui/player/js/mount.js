@@ -1,0 +1,40 @@
+// The two ways in: as a Streamlit component, and in a saved page.
+
+import { element } from "./dom.js";
+import { unpack } from "./payload.js";
+import { Player } from "./player.js";
+
+let plotlyLoading;
+
+function loadPlotly(src) {
+  plotlyLoading ??= new Promise((load, fail) => {
+    const error = () => {
+      plotlyLoading = null;
+      fail(new Error("plotly.js could not be loaded"));
+    };
+    document.head.append(element("script", { src, load, error }));
+  });
+  return plotlyLoading;
+}
+
+// Streamlit calls this again for each new payload, and calls the result when the player leaves.
+export async function mount({ data, parentElement, setTriggerValue }, library) {
+  const show = unpack(data);
+  await loadPlotly(show.plotlyUrl);
+  const styles = parentElement.querySelector("style").textContent;
+  parentElement.player ??= new Player(parentElement, { library, styles });
+  const { player } = parentElement;
+  player.online.send = (action) => setTriggerValue("action", action);
+  player.load(show, data);
+  return () => player.destroy();
+}
+
+export async function playAlone(dataUrl, { step, ...display }) {
+  const bytes = new Uint8Array(await (await fetch(dataUrl)).arrayBuffer());
+  const show = unpack(bytes);
+  Object.assign(show, { cue: { step }, canUndo: false, check: null });
+  Object.assign(show.options, { handsOn: false, movable: false, checkable: false, lessonLink: false, roomBelow: 12 });
+  const player = new Player(document.querySelector("main"), null);
+  Object.assign(player.display, display);
+  player.load(show, bytes);
+}

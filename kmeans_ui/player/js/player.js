@@ -1,0 +1,279 @@
+// Holds the current step and keeps every part in step with it. Stepping never asks the server.
+
+import { element, iconButton } from "./dom.js";
+import { scaledBox } from "./geometry.js";
+import { listenToGestures } from "./gestures.js";
+import { lookOf } from "./look.js";
+import { Cursor } from "./payload.js";
+import { Picture } from "./picture.js";
+import { inertiaLine, Side } from "./side.js";
+import { Toolbar } from "./toolbar.js";
+import { Tools } from "./tools.js";
+import { listenToKeys, Transport } from "./transport.js";
+
+const STEP_MILLISECONDS = 1000;
+const GLIDE_SHARE = 0.6;
+
+export class Player {
+  // `online` is null in a saved page, which has no server to send actions to.
+  constructor(parent, online) {
+    this.online = online;
+    this.root = element("div", { class: "km-player", "data-testid": "kmeans-player" });
+    this.announcer = element("p", { class: "km-unseen", role: "status" });
+    parent.append(this.root);
+    this.display = { cells: true, lines: false, byTruth: false, speed: 1, tool: null, zoom: null, presenting: false };
+    this.resizes = new ResizeObserver(() => this.fit());
+    this.root.addEventListener("fullscreenchange", () => !document.fullscreenElement && this.present(false));
+  }
+
+  load(show, bytes) {
+    const before = this.show;
+    const isNewRun = show.id !== before?.id;
+    const keptBox = before && this.keptBox(show);
+    Object.assign(this, { show, bytes, texts: show.texts });
+    this.cursors = show.reels.map((reel) => new Cursor(reel, show.view.x.length));
+    this.last = Math.max(...show.reels.map((reel) => reel.frames.length - 1));
+    this.home = keptBox ?? show.box;
+    if (show.view.id !== before?.view.id && !keptBox) this.display.zoom = null;
+    if (show.view.id !== before?.view.id && show.options.tab) this.display.tab = show.options.tab;
+    if (show.options.whyNotDrawable && this.tools?.sketching) this.display.tool = null;
+    if (!show.view.x.length && !show.options.whyNotDrawable) this.display.tool = "spray";
+    if (isNewRun && this.display.tool === "place") this.display.tool = null;
+    const { options, view } = show;
+    const build = JSON.stringify([
+      show.language,
+      show.reels.length,
+      options,
+      view.flat,
+      !view.truth,
+      Math.log10(view.x.length) | 0,
+    ]);
+    if (build !== this.built) this.build();
+    this.built = build;
+    this.caption.textContent = view.caption;
+    if (isNewRun || show.cue.serial !== before.cue.serial) {
+      this.pause();
+      this.tools.quiz.reset();
+      this.step = Math.min(show.cue.step, this.last);
+      for (const picture of this.pictures) picture.held = null;
+    }
+    for (const cursor of this.cursors) cursor.seek(this.step);
+    this.root.dataset.run = show.id;
+    this.fit(true);
+  }
+
+  // The view holds still under the hand that draws, and when a drag leaves everything in sight.
+  keptBox(show) {
+    const { box } = this.pictures[0].viewport;
+    if (this.tools.sketching && show.source === this.show.source) return this.home;
+    const [left, right, bottom, top] = scaledBox(show.box, 0.93);
+    const inSight = left >= box[0] && right <= box[1] && bottom >= box[2] && top <= box[3];
+    const byHand = this.pictures[0].held || show.id === this.show.id;
+    return show.view.id === this.show.view.id && byHand && (inSight || show.id === this.show.id) ? this.home : null;
+  }
+
+  build() {
+    this.dismantle();
+    this.listeners = new AbortController();
+    const { show, texts } = this;
+    const { signal } = this.listeners;
+    this.tools = new Tools(this);
+    this.toolbar = new Toolbar(this);
+    this.transport = new Transport(this);
+    this.side = show.options.side === "none" ? null : new Side(this);
+    this.pictures = show.reels.map(() => new Picture((box) => this.zoom(box)));
+    this.captions = show.reels.map(() => ["b", "span", "p"].map((tag) => element(tag)));
+    const panels = this.pictures.map((picture, which) => {
+      const [title, inertia, sentence] = this.captions[which];
+      picture.node.setAttribute("role", "group");
+      picture.node.setAttribute("aria-label", texts.picture);
+      listenToGestures(this, picture, signal);
+      const header = !this.side?.story && element("header", {}, title, inertia, sentence);
+      return element("div", { class: "km-panel" }, header, picture.node);
+    });
+    const zoomBy = (factor) => () => this.zoom(scaledBox(this.box, factor));
+    this.zoomOut = iconButton("⤢", texts.zoom_reset, () => this.zoom(null));
+    const zoomButtons = [
+      this.zoomOut,
+      iconButton("+", texts.zoom_in, zoomBy(0.5)),
+      iconButton("−", texts.zoom_out, zoomBy(2)),
+    ];
+    this.pictures[0].node.append(element("div", { class: "km-zoom" }, zoomButtons));
+    this.caption = element("p", { class: "km-caption" });
+    this.root.lang = show.language;
+    this.root.dataset.side = show.options.side;
+    this.root.toggleAttribute("data-in-address", show.options.inAddress);
+    this.root.replaceChildren(
+      this.toolbar.node,
+      element(
+        "div",
+        { class: "km-pictures" },
+        this.tools.banner,
+        element("div", { "data-panels": panels.length }, panels),
+        this.caption,
+      ),
+      this.transport.node,
+      this.side?.node ?? "",
+      this.announcer,
+    );
+    listenToKeys(this, signal);
+    addEventListener("resize", () => this.fit(), { signal });
+    for (const picture of this.pictures) this.resizes.observe(picture.node);
+    // Whatever appears above the player changes the room that is left for it.
+    this.resizes.observe(this.root.closest("[data-testid=stMainBlockContainer]") ?? document.body);
+  }
+
+  // Fills the window below the player's top edge, and lays the pictures out if their size changed.
+  fit(always = false) {
+    const { root, display } = this;
+    if (!root.isConnected) return;
+    const scrolled = root.closest("[data-testid=stMain]")?.scrollTop ?? scrollY;
+    const above = Math.round(root.getBoundingClientRect().top + scrolled);
+    if (!display.presenting) root.style.setProperty("--km-outside", `${above + this.show.options.roomBelow}px`);
+    if (always) this.drawWords();
+    const sizes = this.pictures.map(({ node }) => [node.clientWidth, node.clientHeight]).join();
+    if (!always && sizes === this.sizes) return;
+    this.sizes = sizes;
+    this.look = lookOf(root, this.show, display.presenting ? Math.max(1.3, innerHeight / 620) : 1);
+    for (const [which, picture] of this.pictures.entries())
+      picture.layOut(this.show.view, this.cursors[which], this.look, this.box);
+    this.draw();
+  }
+
+  get box() {
+    return this.display.zoom ?? this.home;
+  }
+
+  get coming() {
+    return this.show.reels.map((reel) => reel.frames[this.step + 1]).find(Boolean);
+  }
+
+  drawWords() {
+    this.look ??= lookOf(this.root, this.show, 1);
+    this.toolbar.draw();
+    this.transport.draw();
+    this.tools.drawBanner();
+    this.zoomOut.hidden = !this.display.zoom;
+    this.cursors.forEach(({ reel, frame }, which) => {
+      const words = [reel.title, inertiaLine(frame), `${frame.sentence} ${frame.note}`];
+      for (const [part, node] of this.captions[which].entries()) node.textContent = words[part];
+    });
+    const spoken = this.cursors.map(({ reel, frame }) => `${reel.title} ${frame.sentence} ${frame.note}`);
+    const announcement = [...spoken, this.tools.words].join(" ").trim();
+    if (announcement !== this.announcer.textContent) this.announcer.textContent = announcement;
+  }
+
+  draw(duration = 0) {
+    this.drawWords();
+    // Cells and lines would give a question's answer away.
+    const display = this.tools.quiz.question ? { ...this.display, cells: false, lines: false } : this.display;
+    this.pictures[0].extraMarks = this.tools.marks;
+    for (const picture of this.pictures) picture.draw(display, duration);
+    this.side?.draw();
+    this.root.dataset.step = this.step;
+    if (this.online && this.show.options.inAddress) this.noteStepInAddress();
+  }
+
+  // Browsers limit how often the address may change, and a scrubber is faster than that.
+  noteStepInAddress() {
+    clearTimeout(this.addressTimer);
+    const { pathname } = location;
+    this.addressTimer = setTimeout(() => {
+      if (location.pathname === pathname) history.replaceState(history.state, "", addressAt(this.step));
+    }, 120);
+  }
+
+  go(step, animated, beforeDrawing) {
+    this.step = Math.max(0, Math.min(step, this.last));
+    this.tools.quiz.reset();
+    if (this.display.tool === "place") this.tools.use(null);
+    for (const cursor of this.cursors) cursor.seek(this.step);
+    beforeDrawing?.();
+    this.draw(animated ? (STEP_MILLISECONDS * GLIDE_SHARE) / this.display.speed : 0);
+  }
+
+  next() {
+    this.pause();
+    if (this.display.tool === "predict" && this.tools.quiz.ask()) this.draw();
+    else this.go(this.step + 1, true);
+  }
+
+  back() {
+    this.pause();
+    this.go(this.step - 1, true);
+  }
+
+  jump(step) {
+    this.pause();
+    this.go(step, false);
+  }
+
+  togglePlay() {
+    if (this.playing) return this.pause();
+    const advance = (step) => {
+      const halts = this.show.reels.some((reel) => reel.frames[step]?.halts);
+      this.playing = step < this.last && !halts;
+      if (this.playing) this.timer = setTimeout(() => advance(this.step + 1), STEP_MILLISECONDS / this.display.speed);
+      this.go(step, step > this.step);
+    };
+    advance(this.step < this.last ? this.step + 1 : 0);
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    if (!this.playing) return;
+    this.playing = false;
+    this.transport.draw();
+  }
+
+  change(display) {
+    Object.assign(this.display, display);
+    this.draw();
+  }
+
+  zoom(box) {
+    // Past this, float64 can no longer tell one pixel from the next.
+    if (box && !(box[1] - box[0] > 1e-13 * Math.max(...box.map(Math.abs)) && box[1] - box[0] < 1e300)) return;
+    this.display.zoom = box;
+    this.fit(true);
+  }
+
+  present(presenting) {
+    if (presenting === this.display.presenting) return;
+    this.display.presenting = presenting;
+    this.root.classList.toggle("km-presenting", presenting);
+    // Where the browser refuses full screen, the player still covers the window.
+    if (presenting) this.root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    this.fit(true);
+  }
+
+  escape() {
+    if (this.display.tool) this.tools.use(null);
+    else this.present(false);
+  }
+
+  emit(action) {
+    this.online?.send(action);
+  }
+
+  dismantle() {
+    this.listeners?.abort();
+    this.resizes.disconnect();
+    for (const part of [...(this.pictures ?? []), this.side]) part?.destroy();
+  }
+
+  destroy() {
+    this.pause();
+    clearTimeout(this.addressTimer);
+    this.dismantle();
+    this.root.remove();
+  }
+}
+
+function addressAt(step) {
+  const url = new URL(location.href);
+  if (step) url.searchParams.set("step", step);
+  else url.searchParams.delete("step");
+  return url;
+}

@@ -1,0 +1,77 @@
+// Predict, then reveal: asks the coming frame's question, and says how near the guess was.
+
+import { button, count, fill, formatNumber } from "./dom.js";
+import { gap } from "./geometry.js";
+import { centroidsOf, pointAt } from "./payload.js";
+import { clusterName } from "./tables.js";
+
+export class Quiz {
+  constructor(player) {
+    this.player = player;
+    this.reset();
+  }
+
+  reset() {
+    this.question = null;
+    this.verdict = null;
+  }
+
+  // False when there is nothing to ask, or it has been asked already.
+  ask() {
+    if (this.question || !this.player.coming?.question) return false;
+    this.question = this.player.coming.question;
+    this.verdict = null;
+    return true;
+  }
+
+  get wantsPlace() {
+    return this.question?.kind === "move";
+  }
+
+  guessCluster(guess) {
+    const { row, answer, distances } = this.question;
+    const { texts, show } = this.player;
+    const [guessed, nearest] = [guess, answer].map((cluster) => formatNumber(distances[cluster], 3));
+    const template = guess === answer ? texts.guess_right : guessed === nearest ? texts.guess_close : texts.guess_wrong;
+    this.reveal(fill(template, { guess, answer, guessed, nearest }), [{ kind: "ring", at: pointAt(show.view, row) }]);
+  }
+
+  guessPlace(place) {
+    const { cluster } = this.question;
+    const { texts, cursors, coming, show } = this.player;
+    const [from, to] = [cursors[0].frame, coming].map((frame) => centroidsOf(frame)[cluster]);
+    const guess = show.view.oneColumn ? [place[0], 0] : place;
+    const values = { cluster, moved: formatNumber(gap(from, to), 3), missed: formatNumber(gap(guess, to), 3) };
+    const marks = [
+      { kind: "cross", at: guess, label: texts.your_guess, alarm: true },
+      { kind: "jump", at: guess, to },
+    ];
+    this.reveal(fill(show.view.flat ? texts.guess_distance : texts.guess_distance_in_picture, values), marks);
+  }
+
+  reveal(sentence, marks) {
+    this.player.go(this.player.step + 1, true, () => (this.verdict = { sentence, marks }));
+  }
+
+  get marks() {
+    const { question, player } = this;
+    if (!question) return this.verdict?.marks ?? [];
+    const at = this.wantsPlace
+      ? centroidsOf(player.cursors[0].frame)[question.cluster]
+      : pointAt(player.show.view, question.row);
+    return [{ kind: this.wantsPlace ? "halo" : "ring", at, label: "?", alarm: true }];
+  }
+
+  get banner() {
+    const { question, player } = this;
+    const { texts, look } = player;
+    if (!question) return [this.verdict?.sentence ?? (player.coming ? texts.predict_idle : texts.predict_over)];
+    if (this.wantsPlace) return [fill(texts.ask_move, question)];
+    const choices = count(question.distances.length).filter((k) => Number.isFinite(question.distances[k]));
+    const choice = (k) =>
+      button(clusterName(look, k), () => this.guessCluster(k), {
+        "aria-label": fill(texts.hover_cluster, { cluster: k }),
+      });
+    return [texts.ask_join, ...choices.map(choice)];
+  }
+}

@@ -1,0 +1,80 @@
+// The lists and tables beside the picture. Each function returns the nodes for the current step.
+
+import { count, element, formatNumber, table } from "./dom.js";
+import { centroidsOf, NO_LABEL } from "./payload.js";
+import { swatch } from "./shapes.js";
+
+export function clusterName(look, k) {
+  return element("span", { class: "km-name" }, swatch(look, k), String(k));
+}
+
+export function sizeBars({ cursors: [{ frame }], look, texts }) {
+  const sizes = frame.sizes ?? [];
+  if (!sizes.length) return [element("p", { class: "km-quiet" }, texts.no_clusters_yet)];
+  const largest = Math.max(...sizes, 1);
+  return count(sizes.length).map((k) =>
+    element(
+      "div",
+      { class: "km-size" },
+      clusterName(look, k),
+      element(
+        "span",
+        {},
+        element("i", { style: `width:${(100 * sizes[k]) / largest}%;background:${look.colours[k]}` }),
+      ),
+      sizes[k] ? element("span", {}, formatNumber(sizes[k])) : element("b", { class: "km-alarm" }, texts.empty),
+    ),
+  );
+}
+
+export function centroidTable({ cursors: [{ frame }], look, show: { view } }) {
+  const columns = view.oneColumn ? 1 : 2;
+  const digits = (value) =>
+    Math.abs(value) >= 1e-3 && Math.abs(value) < 100 ? value.toFixed(8) : formatNumber(value, 10);
+  const rows = centroidsOf(frame).map((place, k) => [clusterName(look, k), ...place.slice(0, columns).map(digits)]);
+  return [table(["μ", ...view.names.slice(0, columns)], rows)];
+}
+
+export function labelTable({ cursors: [{ frame, labels }], look, texts, show: { view }, display }) {
+  if (labels[0] === NO_LABEL) return [element("p", { class: "km-quiet" }, texts.no_clusters_yet)];
+  const k = frame.centroids.length / 2;
+  const tally = new Uint32Array(view.classes.length * k);
+  const { truth } = view;
+  for (let row = 0; row < labels.length; row++) tally[truth[row] * k + labels[row]] += 1;
+  const rows = view.classes.map((name, group) => [
+    element("span", { class: "km-name" }, display.byTruth && swatch(look, group), name),
+    ...count(k).map((cluster) => formatNumber(tally[group * k + cluster])),
+  ]);
+  return [
+    element("p", { class: "km-quiet" }, texts.label_table),
+    table([texts.label, ...count(k).map((cluster) => clusterName(look, cluster))], rows),
+  ];
+}
+
+export function checkTable(player) {
+  const { check } = player.show;
+  if (!check) return [];
+  if (check.kind === "refusal") return [element("p", {}, check.sentence)];
+  return check.kind === "point" ? pointCheck(player, check) : centroidCheck(player, check);
+}
+
+function pointCheck({ cursors: [{ index }], look, texts }, check) {
+  const k = check.squared.length / check.nearest.length;
+  const nearest = check.nearest[index];
+  const rows = count(k).map((cluster) => [
+    clusterName(look, cluster),
+    formatNumber(check.distances[index * k + cluster], 6),
+    formatNumber(check.squared[index * k + cluster], 6),
+    cluster === nearest ? texts.nearest : "",
+  ]);
+  const head = ["μ", texts.distance, texts.squared, element("span", { class: "km-unseen" }, texts.nearest)];
+  return [element("p", {}, check.sentence), table(head, rows, nearest)];
+}
+
+function centroidCheck({ cursors: [{ index }], texts }, check) {
+  const { sentence, rows } = check.workings[check.workingAt[index]];
+  return [
+    element("p", {}, sentence),
+    rows.length ? table([texts.column, texts.sum, texts.count, texts.mean], rows) : "",
+  ];
+}

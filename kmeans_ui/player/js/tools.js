@@ -1,0 +1,137 @@
+// What a click or a drag means under the tool in use, and the banner that explains it.
+
+import { button, element, fill } from "./dom.js";
+import { centroidsOf, isPlaced, lastPlaces, rowNumber } from "./payload.js";
+import { Quiz } from "./quiz.js";
+import { startStroke } from "./sketch.js";
+
+export class Tools {
+  constructor(player) {
+    this.player = player;
+    this.quiz = new Quiz(player);
+    this.placed = [];
+    this.banner = element("div", { class: "km-banner", hidden: true });
+  }
+
+  get tool() {
+    return this.player.display.tool;
+  }
+
+  get sketching() {
+    return this.tool === "spray" || this.tool === "erase";
+  }
+
+  get aiming() {
+    return this.tool === "place" || this.quiz.wantsPlace;
+  }
+
+  use(tool) {
+    const { player } = this;
+    this.placed = [];
+    this.quiz.reset();
+    if (tool === "predict") this.quiz.ask();
+    player.pause();
+    player.pictures[0].held = tool === "place" ? [] : null;
+    player.change({ tool, ...(tool === "place" && { tab: "progress" }) });
+  }
+
+  pointer(picture, pixels) {
+    if (this.aiming || this.sketching) return "aim";
+    return this.canGrab(picture, pixels) ? "grab" : "";
+  }
+
+  canGrab(picture, pixels, slack) {
+    return (
+      this.player.show.options.movable &&
+      !this.aiming &&
+      !this.quiz.question &&
+      picture.centroidNear(pixels, slack) >= 0
+    );
+  }
+
+  // The drag that starts at these pixels, if it is ours and not Plotly's.
+  grab(picture, pixels, byTouch) {
+    const { player } = this;
+    if (this.sketching) {
+      const send = (marks) => player.emit({ type: "stroke", marks, step: player.step });
+      return startStroke(picture, pixels, this.tool === "erase", send);
+    }
+    const slack = byTouch ? 12 : 2;
+    if (!this.canGrab(picture, pixels, slack)) return null;
+    player.pause();
+    const cluster = picture.centroidNear(pixels, slack);
+    const places = lastPlaces(picture.cursor.reel, picture.cursor.index);
+    const hold = (held) => {
+      picture.held = held;
+      picture.draw(picture.display);
+    };
+    return {
+      move: (to) => hold(places.with(cluster, this.placeAt(picture, to))),
+      drop: () => player.emit({ type: "place", centroids: picture.held, step: player.step }),
+      cancel: () => hold(null),
+    };
+  }
+
+  placeAt({ viewport, view }, pixels) {
+    const [x, y] = viewport.toData(pixels).map((value) => viewport.rounded(value));
+    return [x, view.oneColumn ? 0 : y];
+  }
+
+  click(picture, pixels) {
+    const { player, quiz } = this;
+    const cluster = picture.centroidNear(pixels);
+    if (this.tool === "place") return this.place(picture, pixels);
+    if (quiz.wantsPlace) return quiz.guessPlace(picture.viewport.toData(pixels));
+    if (quiz.question) return cluster >= 0 && quiz.guessCluster(cluster);
+    if (!player.show.options.checkable) return;
+    const row = picture.points.rowNear(pixels, 12);
+    const { reel, index } = picture.cursor;
+    // A centroid is no mean before the first update, and may be hiding the point that it began on.
+    const isMean = cluster >= 0 && reel.frames.slice(0, index + 1).some((frame) => frame.phase === "update");
+    if (cluster < 0 && row < 0) return;
+    player.emit({
+      type: "check",
+      ...(isMean || row < 0 ? { cluster } : { rowNumber: rowNumber(player.show.view, row) }),
+    });
+    player.change({ tab: "check" });
+  }
+
+  place(picture, pixels) {
+    const { player } = this;
+    picture.held = this.placed = [...this.placed, this.placeAt(picture, pixels)];
+    const done = this.placed.length >= player.show.k;
+    if (done) player.emit({ type: "place", centroids: this.placed, step: player.step });
+    player.change({ tool: done ? null : "place" });
+  }
+
+  get marks() {
+    const { show, display, cursors } = this.player;
+    if (this.tool === "predict") return this.quiz.marks;
+    if (!show.check || display.tab !== "check" || this.tool) return [];
+    const { kind, cluster } = show.check;
+    const at = show.check.at ?? centroidsOf(cursors[0].frame)[cluster];
+    return isPlaced(at) ? [{ kind: kind === "point" ? "ring" : "halo", at }] : [];
+  }
+
+  drawBanner() {
+    const { banner, tool, player } = this;
+    const { texts } = player;
+    const stage = player.pictures[0].node;
+    const hadFocus = banner.contains(document.activeElement);
+    const choice = (name) => button(texts[name], () => this.use(name), { "aria-pressed": String(tool === name) });
+    let [words, ...controls] = [""];
+    if (tool === "place")
+      words = fill(texts.place_next, { cluster: this.placed.length, left: player.show.k - this.placed.length });
+    else if (tool === "predict") [words, ...controls] = this.quiz.banner;
+    else if (tool) [words, ...controls] = [texts.draw_how, choice("spray"), choice("erase")];
+    banner.hidden = !tool;
+    const leave = button(tool === "place" ? texts.cancel : texts.done, () => this.use(null), { class: "km-leave" });
+    banner.replaceChildren(element("span", {}, words), ...controls, leave);
+    this.words = words;
+    stage.tabIndex = this.aiming ? 0 : -1;
+    if (this.aiming) stage.focus({ preventScroll: true });
+    else if (hadFocus || (tool && document.activeElement === stage)) {
+      (banner.querySelector("[aria-pressed=true]") ?? player.transport.next).focus({ preventScroll: true });
+    }
+  }
+}

@@ -1,0 +1,141 @@
+// The Plotly traces and layout of a picture: everything but the points.
+
+import { plotlyText } from "./dom.js";
+import { centroidsOf, isPlaced } from "./payload.js";
+import { inkOn } from "./shapes.js";
+
+const MOST_TRAIL_DOTS = 400;
+
+export const PLOTLY_CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
+
+export function baseLayout(look, width, height, margin) {
+  return {
+    width,
+    height,
+    margin: { ...margin, autoexpand: false },
+    showlegend: false,
+    hovermode: false,
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: look.font, size: 12 * look.magnify, color: look.ink },
+  };
+}
+
+export function axis(look, title, settings) {
+  return {
+    title: { text: plotlyText(title), standoff: 4 },
+    showgrid: false,
+    zeroline: false,
+    showline: true,
+    linecolor: look.faint,
+    ...settings,
+  };
+}
+
+function scatter(name, mode, positions, settings) {
+  const coordinate = (which) => positions.map((position) => position?.[which] ?? null);
+  return { type: "scatter", name, mode, x: coordinate(0), y: coordinate(1), ...settings };
+}
+
+function broken(paths) {
+  return paths.flatMap((path) => [...path, null]);
+}
+
+export function cellTrace(polygons, look) {
+  const outlines = polygons.filter((polygon) => polygon.length).map((polygon) => [...polygon, polygon[0]]);
+  return scatter("cells", "lines", broken(outlines), { line: { color: look.faint, width: look.magnify } });
+}
+
+// The places that each centroid has left, latest last.
+export function pastPlaces(reel, index) {
+  const k = reel.frames[index].centroids.length / 2;
+  const moves = reel.frames.slice(1, index + 1).flatMap((frame, before) => (frame.phase === "update" ? [before] : []));
+  return moves.slice(-Math.ceil(MOST_TRAIL_DOTS / k)).map((before) => centroidsOf(reel.frames[before]));
+}
+
+export function trailTraces(past, centroids, look) {
+  const paths = centroids.map((centroid, k) => [...past.map((places) => places[k]), centroid].filter(isPlaced));
+  const line = { color: look.ink, width: 1.5 * look.magnify, simplify: false };
+  const starts = past[0] ?? [];
+  const marker = { color: look.paper, size: 7 * look.magnify, line: { color: look.ink, width: 1.5 } };
+  return [
+    scatter("trails", "lines", broken(paths), { line, opacity: 0.75 }),
+    scatter(
+      "starts",
+      "markers",
+      starts.map((start) => (isPlaced(start) ? start : null)),
+      { marker },
+    ),
+  ];
+}
+
+export function centroidSize(k, look) {
+  return (k > 30 ? 17 : 24) * look.magnify;
+}
+
+export function centroidTrace(centroids, empty, look) {
+  const size = centroidSize(centroids.length, look);
+  const ifEmpty = (yes, no) => centroids.map((_, k) => (empty.includes(k) ? yes(k) : no(k)));
+  return scatter(
+    "centroids",
+    "markers+text",
+    centroids.map((place) => (isPlaced(place) ? place : null)),
+    {
+      text: centroids.map((_, k) => String(k)),
+      textfont: {
+        size: size * 0.56,
+        weight: 700,
+        color: ifEmpty(
+          () => look.ink,
+          (k) => inkOn(look.colours[k]),
+        ),
+      },
+      marker: {
+        size,
+        color: ifEmpty(
+          () => look.paper,
+          (k) => look.colours[k],
+        ),
+        line: {
+          width: 2 * look.magnify,
+          color: ifEmpty(
+            (k) => look.colours[k],
+            () => look.ink,
+          ),
+        },
+      },
+    },
+  );
+}
+
+const MARK_SIZES = { ring: 20, halo: 38, cross: 13 };
+
+export function markTraces(marks, look) {
+  const spots = marks.filter((mark) => mark.kind !== "jump");
+  const jumps = marks.filter((mark) => mark.kind === "jump").map((mark) => [mark.at, mark.to]);
+  const colour = (mark) => (mark.alarm ? look.alarm : look.ink);
+  const width = 2.2 * look.magnify;
+  return [
+    scatter("jumps", "lines", broken(jumps), { line: { color: look.alarm, width, dash: "dot" } }),
+    scatter(
+      "marks",
+      "markers+text",
+      spots.map((mark) => mark.at),
+      {
+        text: spots.map((mark) => plotlyText(mark.label ?? "")),
+        textposition: "top center",
+        textfont: { size: 14 * look.magnify, weight: 700, color: spots.map(colour), shadow: haloOf(look.paper) },
+        marker: {
+          symbol: spots.map((mark) => (mark.kind === "cross" ? "x-thin-open" : "circle-open")),
+          size: spots.map((mark) => MARK_SIZES[mark.kind] * look.magnify),
+          color: spots.map(colour),
+          line: { width },
+        },
+      },
+    ),
+  ];
+}
+
+function haloOf(colour) {
+  return ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 2px ${colour}`).join();
+}

@@ -1,0 +1,3 @@
+from kmeans_ui.shell import enter_page
+
+enter_page()

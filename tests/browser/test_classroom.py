@@ -1,0 +1,109 @@
+import os
+import struct
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, serve
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+
+
+def test_a_copied_link_reproduces_the_screen_on_a_fresh_server(new_visitor):
+    teacher = new_visitor(permissions=["clipboard-read", "clipboard-write"])
+    teacher.open("/?data=moons&n=80&k=3&lang=ja")
+    teacher.menu("操作する", "点を描く")
+    with teacher.new_run():
+        teacher.drag(teacher.pixel(1.2, 1), teacher.pixel(1.8, 1))
+    teacher.press("完了")
+    with teacher.new_run():
+        teacher.drag(teacher.pixel(*teacher.drawn("centroids")[2]), teacher.pixel(0, 0))
+    teacher.press("次へ", 2)
+    teacher.press("リンクをコピー")
+    expect(teacher.page.get_by_text("このコンピュータでのみ")).to_be_visible()
+    link = teacher.page.evaluate("navigator.clipboard.readText()").removeprefix(teacher.url)
+    with serve() as fresh:
+        student = new_visitor(fresh.url).open(link)
+        assert student.step == 2
+        assert student.drawn("centroids") == teacher.drawn("centroids")
+        expect(student.button("次へ")).to_be_visible()
+        student.page.close()
+
+
+def test_a_deep_link_works_on_a_fresh_server(new_visitor):
+    with serve() as fresh:
+        visitor = new_visitor(fresh.url).open("/compare?data=rings&k=6&lang=ja", player=False)
+        expect(visitor.page.get_by_role("spinbutton", name="クラスタ数 K")).to_have_value("6")
+        visitor.page.get_by_role("link", name="ステップ実行").click()
+        expect(visitor.player).to_contain_text("2 つの輪")
+        assert len(visitor.drawn("centroids")) == 6
+        visitor.page.close()
+
+
+def test_the_saved_page_plays_offline(new_visitor, tmp_path):
+    visitor = new_visitor().open("/?step=1&lang=ja")
+    with visitor.page.expect_download() as download:
+        visitor.menu("保存", "オフライン")
+    download.value.save_as(tmp_path / "run.html")
+    visitor.press("次へ")
+    alone = new_visitor(offline=True)
+    alone.page.goto((tmp_path / "run.html").as_uri())
+    expect(alone.player).to_have_attribute("data-step", "1")
+    alone.button("次へ：更新").click()
+    expect(alone.page.locator("[data-moving]")).to_have_count(0)
+    assert alone.drawn("centroids") == visitor.drawn("centroids")
+
+
+def test_the_saved_picture_fits_a_slide(visitor):
+    visitor.open("/?step=3")
+    with visitor.page.expect_download() as download:
+        visitor.menu("Save", "Picture")
+    png = Path(download.value.path()).read_bytes()
+    assert png.startswith(b"\x89PNG") and struct.unpack(">II", png[16:24]) == (1920, 1080)
+    assert len(png) > 50_000  # a blank slide is far smaller
+
+
+def test_presenting_fills_the_screen_and_follows_a_clicker(visitor):
+    visitor.open()
+    size = "(node) => parseFloat(getComputedStyle(node).fontSize)"
+    sentence = visitor.player.locator(".km-sentence")
+    usual = sentence.evaluate(size)
+    visitor.press("Present")
+    assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
+    assert sentence.evaluate(size) > 1.4 * usual
+    for key in ("PageDown", "PageDown", "PageUp"):
+        visitor.page.keyboard.press(key)
+    assert visitor.step == 1
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.button("Present")).to_be_visible()
+
+
+def test_a_phone_shows_the_picture_and_next_at_once(new_visitor):
+    phone = new_visitor(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
+    phone.open()
+    expect(phone.player.locator(".km-stage")).to_be_in_viewport(ratio=1)
+    expect(phone.button("Next")).to_be_in_viewport(ratio=1)
+    phone.button("Next").tap()
+    assert phone.step == 1
+
+
+@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
+def test_steps_are_announced_and_glide_only_if_welcome(new_visitor, motion, glides):
+    visitor = new_visitor(reduced_motion=motion).open("/?step=1")
+    press = "(next) => (next.click(), Boolean(document.querySelector('[data-moving]')))"
+    assert visitor.button("Next").evaluate(press) is glides
+    expect(visitor.player.get_by_role("status")).to_contain_text("moved to the mean")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("address", ["/?step=3", "/?data=typed&start=1_1~90_90&step=1", "/compare"])
+def test_axe_finds_nothing_serious_in_our_markup(new_visitor, scheme, address):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run `npm ci`.")
+    visitor = new_visitor(color_scheme=scheme).open(address)
+    visitor.player.locator(".km-menu > summary").first.click()
+    visitor.page.add_script_tag(path=AXE)
+    found = visitor.page.evaluate("axe.run('.stBidiComponent, .km-table')")["violations"]
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []

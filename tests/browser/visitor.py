@@ -1,0 +1,104 @@
+"""Uses the app as a person would, and reads back what is drawn."""
+
+import re
+from contextlib import contextmanager
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import PLAYER
+
+_CHART = f"{PLAYER} .km-stage .km-chart"
+
+
+class Visitor:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.player = page.locator(PLAYER)
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", self._note_error)
+
+    def _note_error(self, message):
+        # On a deep link Streamlit first tries its endpoints under the page's own path.
+        if message.type == "error" and "_stcore" not in message.location["url"]:
+            self.errors.append(message.text)
+
+    def open(self, address="/", player=True):
+        self.page.goto(self.url + address)
+        self.page.wait_for_selector(f"{PLAYER}[data-step]" if player else "[data-testid=stMain]")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has finished and nothing glides."""
+        self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+        expect(self.page.locator("[data-moving]")).to_have_count(0)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
+
+    def press(self, name, times=1):
+        for _ in range(times):
+            self.button(name).click()
+        self.settle()
+
+    def menu(self, menu, item):
+        self.player.locator("summary", has_text=menu).click()
+        self.button(item).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def fill(self, label, value):
+        field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
+        field.fill(str(value))
+        field.blur()
+
+    @contextmanager
+    def new_run(self):
+        """Waits for what the block does to bring another run."""
+        before = self.player.get_attribute("data-run")
+        yield
+        expect(self.player).not_to_have_attribute("data-run", before)
+        self.settle()
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def drawn(self, name, panel=0):
+        """The [x, y] pairs of a Plotly trace, such as "centroids", "cells" or "marks"."""
+        return self._on_chart(
+            """(chart, name) => {
+                const { x, y } = chart.data.find((trace) => trace.name === name);
+                return x.map((value, i) => [value, y[i]]);
+            }""",
+            panel,
+            name,
+        )
+
+    def ranges(self, panel=0):
+        return self._on_chart("({ layout }) => [layout.xaxis.range, layout.yaxis.range]", panel)
+
+    def pixel(self, x, y, panel=0):
+        """Where a position in the data is in the window."""
+        (left, right), (bottom, top) = self.ranges(panel)
+        area = self.page.locator(f"{PLAYER} .km-area").nth(panel).bounding_box()
+        across, down = (x - left) / (right - left), (top - y) / (top - bottom)
+        return area["x"] + across * area["width"], area["y"] + down * area["height"]
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=5)
+        self.page.mouse.up()
+
+    def _on_chart(self, script, panel, argument=None):
+        return self.page.locator(_CHART).nth(panel).evaluate(script, argument)

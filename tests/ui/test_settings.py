@@ -1,0 +1,97 @@
+import pytest
+from kmeans_core.initialisers import INITIALISERS
+
+from kmeans_ui.address import BadValueError
+from kmeans_ui.coordinates import for_address, parse_rows
+from kmeans_ui.settings import SOURCES
+
+
+def has_player(app):
+    return any(
+        element.proto.component_name == "kmeans_player"
+        for element in app.main.get("bidi_component")
+    )
+
+
+@pytest.mark.parametrize("data", [name for name in SOURCES if name != "upload"])
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_every_kind_of_data_plays(open_app, data, lang):
+    app = open_app(data=data, lang=lang)
+    assert has_player(app) and not app.error and not app.warning
+
+
+@pytest.mark.parametrize("init", INITIALISERS)
+def test_every_initialiser_can_be_linked_to(open_app, init):
+    app = open_app(init=init.replace("+", " "))
+    assert has_player(app) and app.selectbox(key="setting_init_en").value == init
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("k", "0"), ("k", "101"), ("k", "many"), ("n", "1000001"), ("spread", "nan")],
+        *[("seed", "-1"), ("max_iter", "1001"), ("init", "best"), ("data", "<b>x</b>")],
+        *[("lang", "xx"), ("step", "999"), ("step", "x"), ("draw", "1~2"), ("on_empty", "")],
+        *[("start", "1_2~3"), ("start", "1_2_3"), ("start", "inf_1"), ("points", "a")],
+    ],
+)
+def test_a_bad_value_in_a_link_is_named_and_the_page_still_works(open_app, name, value):
+    app = open_app(**{name: value})
+    [warning] = app.warning
+    assert f"` {name} `" in warning.value and f"` {value} `" in warning.value
+    assert has_player(app)
+
+
+@pytest.mark.parametrize(("lang", "words"), [("en", "2 distinct"), ("ja", "2 種類")])
+def test_the_engines_refusal_is_shown_in_the_visitors_language(open_app, lang, words):
+    app = open_app(data="typed", points="1~1~5~5", k=3, lang=lang)
+    assert words in app.error[0].value
+
+
+def test_a_change_goes_into_the_address_and_other_data_brings_its_own_k(open_app):
+    app = open_app()
+    app.number_input(key="setting_k").set_value(7).run()
+    assert app.query_params["k"] in ("7", ["7"])
+    app.selectbox(key="setting_data_en").set_value("moons").run()
+    assert app.number_input(key="setting_k").value == 2
+
+
+def test_the_worked_examples_policy_does_not_outlive_it(open_app):
+    app = open_app(data="iris-example")
+    assert app.selectbox(key="setting_on_empty_en").value == "origin"
+    app.selectbox(key="setting_data_en").set_value("blobs").run()
+    assert app.selectbox(key="setting_on_empty_en").value == "farthest"
+
+
+def test_a_drawing_waits_while_other_data_is_shown(open_app):
+    app = open_app(data="drawn", draw="1_1~2_2~3_5")
+    for name in ("iris", "drawn"):
+        app.selectbox(key="setting_data_en").set_value(name).run()
+    assert app.session_state["address"].values["draw"] == "1_1~2_2~3_5"
+
+
+def test_a_drawing_too_long_for_a_link_stays_in_use(open_app):
+    stroke = for_address((row + 0.125, row + 0.375) for row in range(1000))
+    app = open_app(data="drawn", draw=stroke).run()
+    assert "draw" not in app.query_params
+    assert app.session_state["address"].values["draw"] == stroke
+
+
+def test_long_work_waits_for_a_button(open_app):
+    app = open_app(n=1_000_000, k=100, max_iter=1000, data="uniform")
+    assert "may take about" in app.info[0].value and not has_player(app)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1,2\n-3.5,4e1", "(1, 2), (−3.5, 40)", "1\t2\r\n\r\n-3.5 40;", "１，２\n－３．５、４０"],
+)
+def test_points_can_be_typed_in_many_ways(typed):
+    assert parse_rows(typed) == ((1, 2), (-3.5, 40))
+
+
+def test_coordinates_survive_the_address_to_the_last_bit():
+    rows = ((0.1 + 0.2, -1e-300), (1.7e12 + 1, 1e22))
+    assert parse_rows(for_address(rows)) == rows
+    with pytest.raises(BadValueError):
+        parse_rows("1 2\n3")
