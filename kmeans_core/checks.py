@@ -1,0 +1,225 @@
+"""Checks of the engine's input, made once for any number of runs."""
+
+import math
+import operator
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kmeans_core.errors import InputError
+from kmeans_core.lanes import WIDTH
+from kmeans_core.parallel import share
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.signedinteger[Any]]
+T = TypeVar("T")
+A = TypeVar("A", bound=NDArray[Any])
+
+# Between these sizes, sums of squared differences neither overflow nor vanish.
+LARGEST, SMALLEST = 1e130, 1e-130
+_CACHED_NUMBERS = 1 << 16
+
+
+def frozen(array: A) -> A:
+    array.setflags(write=False)
+    return array
+
+
+class Points:
+    """Points that check_points() has passed, with what runs on them can share."""
+
+    def __init__(self, values: Floats, largest: float) -> None:
+        self.values = values  # (n, d), read-only
+        # Estimates in float32 are made of (values - centre) * scale.
+        sample = np.sort(values[:: len(values) // 16 + 1], axis=0)
+        self.centre = sample[len(sample) // 2]
+        self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
+        self._tiles: Floats | None = None
+        self._known_distinct = 1
+
+    @property
+    def tiles(self) -> Floats:
+        """The points as (tiles, d, WIDTH), the last tile filled up with zeros."""
+        if self._tiles is None:
+            n, d = self.values.shape
+            full, rest = divmod(n, WIDTH)
+            tiles = np.zeros((full + bool(rest), d, WIDTH))
+            source = self.values[: n - rest].reshape(full, WIDTH, d).transpose(0, 2, 1)
+            share(lambda a, b: np.copyto(tiles[a:b], source[a:b]), full, n * d)
+            tiles[full:, :, :rest] = self.values[n - rest :].T
+            self._tiles = tiles
+        return self._tiles
+
+    def count_distinct(self, at_most: int) -> int:
+        """How many rows distances can tell apart, counting no further than `at_most`."""
+        if at_most <= self._known_distinct:
+            return at_most
+        self._known_distinct = count = len(first_distinct(self.values, at_most))
+        return count
+
+
+def first_distinct(
+    values: Floats, count: int, order: Integers | None = None, smallest: float = SMALLEST
+) -> list[int]:
+    """The first `count` rows that repeat no earlier one. Numbers below `smallest` count as 0."""
+    rows: dict[bytes, int] = {}
+    n, d = values.shape
+    start, size, end = 0, count, n if order is None else len(order)
+    while start < end and len(rows) < count:
+        block = values[start : start + size] if order is None else values[order[start:][:size]]
+        keys = np.where(np.abs(block) < smallest, 0.0, block).view(f"V{8 * d}").ravel().tolist()
+        if start == 0 or not rows.keys() >= set(keys):
+            for row, key in enumerate(keys, start):
+                rows.setdefault(key, row)
+        start, size = start + size, min(4 * size, 1 + _CACHED_NUMBERS // d)
+    found = list(rows.values())[:count]
+    return found if order is None else order[found].tolist()
+
+
+def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
+    """Check and copy an (n, d) array. With `borrow`, the caller vouches that it will not change."""
+    if isinstance(points, Points):
+        return points
+    given = _as_floats(points, "points")
+    if given.ndim and len(given) == 0:
+        raise InputError("no_rows", "There are no rows to cluster: the points are empty.")
+    if given.ndim != 2:
+        raise InputError(
+            "not_a_table",
+            f"The points must be a 2-D array of shape (rows, columns), not {given.shape}. "
+            "Use reshape(-1, 1) for a single column.",
+            shape=given.shape,
+        )
+    if given.shape[1] == 0:
+        raise InputError("no_columns", "The points have no columns.")
+    flags = given.flags
+    if flags.c_contiguous and flags.aligned and (borrow or (flags.owndata and not flags.writeable)):
+        values = given.view() if flags.writeable else given
+        largest = _largest(given, None)
+    else:
+        values = np.empty(given.shape)
+        largest = _largest(given, values)
+    if not largest <= LARGEST:
+        _refuse_value(values, "points")
+    return Points(frozen(values), largest)
+
+
+def check_centroids(centroids: ArrayLike, k: int, d: int) -> Floats:
+    values = _as_floats(centroids, "centroids")
+    if values.shape != (k, d):
+        raise InputError(
+            "centroids_shape",
+            f"The centroids must have shape (K, columns) = {(k, d)}, not {values.shape}.",
+            shape=values.shape,
+            k=k,
+            columns=d,
+        )
+    if not np.abs(values).max() <= LARGEST:
+        _refuse_value(values, "centroids")
+    return values
+
+
+def check_k(data: Points, k: int) -> int:
+    k = check_whole("k", k, 1)
+    n = len(data.values)
+    if k > n:
+        distinct = len(first_distinct(data.values, k, smallest=math.ulp(0))) if n < 1e5 else None
+        of_them = "" if distinct is None else f" ({distinct} distinct rows)"
+        raise InputError(
+            "k_above_rows", f"K = {k} is more than the {n} rows{of_them}.", k=k, rows=n
+        )
+    if data.count_distinct(k) == k:
+        return k
+    distinct = len(first_distinct(data.values, k, smallest=math.ulp(0)))
+    if distinct < k:
+        raise InputError(
+            "k_above_distinct",
+            f"K = {k} is more than the {distinct} distinct rows.",
+            k=k,
+            distinct=distinct,
+        )
+    raise InputError(
+        "too_small",
+        f"The rows differ only in values below {SMALLEST:g}, too small to square. "
+        f"Rescale them into the range {SMALLEST:g} to {LARGEST:g}.",
+        limit=SMALLEST,
+    )
+
+
+def check_whole(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(
+            "not_whole",
+            f"{name} must be a whole number of at least {least}, not {value!r}.",
+            name=name,
+            value=str(value),
+            least=least,
+        )
+    return operator.index(value)
+
+
+def check_choice(name: str, value: object, table: Mapping[str, T]) -> T:
+    if not isinstance(value, str) or value not in table:
+        raise InputError(
+            "unknown_choice",
+            f"Unknown {name} {value!r}. Choose from: {', '.join(table)}.",
+            name=name,
+            value=str(value),
+            choices=tuple(table),
+        )
+    return table[value]
+
+
+def _as_floats(given: Any, what: str) -> Floats:
+    try:
+        if isinstance(given, np.ma.MaskedArray):
+            given = given.astype(np.float64).filled(np.nan)
+        array = np.asarray(given)
+        if array.dtype.kind in "cmMV":
+            raise TypeError(f"their type is {array.dtype}")
+        return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            "not_numbers",
+            f"The {what} must be real numbers, in dense rows of equal length: {error}",
+            what=what,
+        ) from error
+
+
+def _largest(given: Floats, copy: Floats | None) -> float:
+    """The largest absolute value, or NaN. Fills `copy` on the way, while a block is in cache."""
+    rows = 1 + _CACHED_NUMBERS // given.shape[1]
+    extremes: list[float] = []
+
+    def scan(start: int, stop: int) -> None:
+        for first in range(start, stop, rows):
+            span = slice(first, min(first + rows, stop))
+            block = given[span]
+            if copy is not None:
+                copy[span] = block
+                block = copy[span]
+            extremes.extend((block.max(), -block.min()))
+
+    share(scan, len(given), given.size // 2)
+    return math.nan if any(map(math.isnan, extremes)) else float(max(extremes))
+
+
+def _refuse_value(values: Floats, what: str) -> None:
+    row, column = divmod(int((np.abs(values) <= LARGEST).argmin()), values.shape[1])
+    value = float(values[row, column])
+    place = f"at row {row}, column {column} (counting from 0)"
+    where = {"what": what, "row": row, "column": column}
+    if math.isnan(value):
+        raise InputError("nan", f"The {what} contain NaN (a missing value) {place}.", **where)
+    if math.isinf(value):
+        raise InputError("infinite", f"The {what} contain infinity {place}.", **where)
+    raise InputError(
+        "too_large",
+        f"The {what} contain {value:g} {place}, too large to square. "
+        f"Rescale them into the range -{LARGEST:g} to {LARGEST:g}.",
+        **where,
+        value=value,
+        limit=LARGEST,
+    )

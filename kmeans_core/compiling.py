@@ -1,0 +1,77 @@
+"""How functions are compiled: without the GIL, cached on disk, and only once it pays."""
+
+import threading
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload, register_jitable
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+# The engine's kernels allocate nothing, so they need not count references to their arrays.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+_SMALL_WORK = 20_000  # about rows x columns x centroids
+_PATIENCE = 1.0  # seconds that a kernel may spend uncompiled
+
+# Numba checks only a function's own file, and would keep stale code from the files it calls.
+_SOURCES = ("compiling", "lanes", "state", "screening", "kernels", "seeding", "lloyd")
+_VERSION = zlib.crc32(
+    b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _SOURCES)
+)
+
+
+def kernel(function: F, **options: object) -> F:
+    """Compile a function at its first call."""
+    options = {"nogil": True, "error_model": "numpy", **options}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # no folder can be written
+        return cast(F, numba.njit(**options)(function))
+
+
+def inner(function: F) -> F:
+    """A part of kernels: compiled into a compiled caller, and plain Python for any other."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def compiled_as(twin: Callable[..., Any]) -> Callable[[F], F]:
+    """Let compiled callers of the decorated function call `twin` in its place."""
+
+    def register(function: F) -> F:
+        overload(function, jit_options=_OPTIONS, strict=False)(lambda *_: twin)
+        return function
+
+    return register
+
+
+class Entry(Generic[P, R]):
+    """A kernel that Python calls. The first small jobs run its source and skip the compiler."""
+
+    def __init__(self, source: Callable[P, R]) -> None:
+        source.__qualname__ += f"_{_VERSION:08x}"  # names the cache file
+        self.source = source
+        self.compiled = kernel(source, **_OPTIONS)
+        self._seconds_uncompiled = 0.0
+        self._lock = threading.Lock()
+
+    def sized(self, work: int) -> Callable[P, R]:
+        """The quicker way to do a job of this size. Both give the same bits."""
+        loaded = cast(Any, self.compiled).overloads
+        if loaded or work > _SMALL_WORK or self._seconds_uncompiled > _PATIENCE:
+            return self.compiled
+        return self._uncompiled
+
+    def _uncompiled(self, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        began = time.thread_time()
+        with np.errstate(all="ignore"):
+            result = self.source(*args, **kwargs)
+        with self._lock:
+            self._seconds_uncompiled += time.thread_time() - began
+        return result

@@ -1,0 +1,120 @@
+"""What becomes of a cluster without points. A new policy is a function and a row of POLICIES."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from kmeans_core.checks import Floats, Integers, Points
+from kmeans_core.distances import cluster_means, squared_errors
+
+
+class Scene(NamedTuple):
+    """A run just after an assign that left clusters empty. A policy only reads it."""
+
+    data: Points
+    centroids: Floats
+    labels: Integers
+    sizes: Integers
+    empty: list[int]
+    rng: Callable[[], Generator]
+
+
+@dataclass(frozen=True, eq=False)
+class Remedy:
+    """What the update does with one empty cluster."""
+
+    cluster: int
+    position: Floats | float
+    row: int | None = None  # the point at that position
+    takes_row: bool = False  # the point leaves its cluster before the means are taken
+    retires: bool = False
+
+
+def nan(scene: Scene) -> list[Remedy]:
+    return [Remedy(cluster, np.nan) for cluster in scene.empty]
+
+
+def origin(scene: Scene) -> list[Remedy]:
+    return [Remedy(cluster, 0.0) for cluster in scene.empty]
+
+
+def keep(scene: Scene) -> list[Remedy]:
+    return [Remedy(cluster, scene.centroids[cluster]) for cluster in scene.empty]
+
+
+def drop(scene: Scene) -> list[Remedy]:
+    return [Remedy(cluster, np.nan, retires=True) for cluster in scene.empty]
+
+
+def stop(scene: Scene) -> None:
+    """Without remedies, the run ends."""
+
+
+def random(scene: Scene) -> list[Remedy]:
+    spare = _SparePoints(scene)
+    means = cluster_means(scene.data, scene.labels, len(scene.sizes))
+    spare.free &= squared_errors(spare.points, means, scene.labels) > 0
+    remedies = []
+    for cluster in scene.empty:
+        rows = np.flatnonzero(spare.free)
+        row = rows[scene.rng().integers(len(rows))] if len(rows) else None
+        remedies.append(spare.use(row, cluster, takes_row=False))
+    return remedies
+
+
+def farthest(scene: Scene) -> list[Remedy]:
+    spare = _SparePoints(scene)
+    return [spare.use(spare.highest(spare.errors), cluster) for cluster in scene.empty]
+
+
+def split(scene: Scene) -> list[Remedy]:
+    spare, k = _SparePoints(scene), len(scene.sizes)
+    labels, remedies = spare.labels, []
+    for cluster in scene.empty:
+        errors = squared_errors(spare.points, cluster_means(scene.data, labels, k), labels)
+        variances = np.bincount(labels, errors, k) / np.maximum(spare.sizes, 1)
+        can_give = np.bincount(labels, spare.free, k) > 0
+        widest = np.where(can_give, variances, -1).argmax()
+        remedies.append(spare.use(spare.highest(np.where(labels == widest, errors, -1)), cluster))
+    return remedies
+
+
+class _SparePoints:
+    """The points that a repair may use: not on a centroid, and not the last of their cluster."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.points, self.centroids = scene.data.values, scene.centroids
+        self.labels, self.sizes = scene.labels.copy(), scene.sizes.copy()
+        self.errors = squared_errors(self.points, scene.centroids, scene.labels)
+        self.free = (self.errors > 0) & (self.sizes > 1)[self.labels]
+
+    def highest(self, scores: Floats) -> np.intp | None:
+        row = np.where(self.free, scores, -1).argmax()
+        return row if self.free[row] else None
+
+    def use(self, row: np.intp | None, cluster: int, takes_row: bool = True) -> Remedy:
+        if row is None:
+            return Remedy(cluster, self.centroids[cluster])
+        point, donor = self.points[row], self.labels[row]
+        alike = np.flatnonzero(self.errors == self.errors[row])
+        self.free[alike[(self.points[alike] == point).all(axis=1)]] = False
+        self.labels[row] = cluster
+        self.sizes[donor] -= 1
+        if self.sizes[donor] == 1:
+            self.free[self.labels == donor] = False
+        return Remedy(cluster, point, int(row), takes_row)
+
+
+POLICIES: dict[str, Callable[[Scene], list[Remedy] | None]] = {
+    "nan": nan,
+    "origin": origin,
+    "keep": keep,
+    "drop": drop,
+    "stop": stop,
+    "random": random,
+    "farthest": farthest,
+    "split": split,
+}

@@ -1,0 +1,155 @@
+"""Ways to choose the first centroids. A new one is a function and a row of INITIALISERS."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from kmeans_core.checks import (
+    Floats,
+    Integers,
+    Points,
+    check_centroids,
+    check_points,
+    first_distinct,
+    frozen,
+)
+from kmeans_core.distances import cluster_means
+from kmeans_core.seeding import draw_picks, new_seeding, try_targets
+
+Tick = Callable[[], None]  # called between pieces of long work, which it may cancel by raising
+_NUMBERS_FOR_THREADS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """First centroids, and how they came about."""
+
+    centroids: Floats
+    labels: Integers | None = None
+    rows: Sequence[int] | Integers = ()  # the rows picked, in order
+    candidates: Integers | None = None  # the rows tried for each pick after the first
+    splits: tuple[Floats, ...] = ()  # the centroids when there were 1, 2, ... K of them
+
+
+def random_partition(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    labels = rng.integers(k, size=len(data.values), dtype=np.int32)
+    means = cluster_means(data, labels, k)
+    if (unused := np.isnan(means[:, 0])).any():
+        means[unused] = cluster_means(data, np.zeros_like(labels), 1)
+    return Start(means, labels=frozen(labels))
+
+
+def random_points(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    n = len(data.values)
+    order = rng.choice(n, k, replace=False)
+    rows = first_distinct(data.values, k, order)
+    if len(rows) < k:
+        rows = first_distinct(data.values, k, np.concatenate([order, rng.permutation(n)]))
+    return Start(data.values[rows], rows=rows)
+
+
+def unit_box(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    return Start(rng.random((k, data.values.shape[1])))
+
+
+def bounding_box(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    low, high = data.values.min(axis=0), data.values.max(axis=0)
+    return Start(low + (high - low) * rng.random((k, len(low))))
+
+
+def farthest_first(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    seeding, rows = new_seeding(data, 1), [int(rng.integers(len(data.values)))]
+    while len(rows) < k:
+        tick()
+        seeding.targets[0] = data.values[rows[-1]]
+        try_targets(seeding, 1)
+        rows.append(int(seeding.closest.argmax()))
+    return Start(data.values[rows], rows=rows)
+
+
+def k_means_plus_plus(data: Points, k: int, rng: Generator, tick: Tick, trials: int = 1) -> Start:
+    seeding, shares = new_seeding(data, trials), rng.random((k, trials))
+    rows, candidates = np.empty(k, np.int64), np.empty((k, trials), np.int64)
+    rows[0] = shares[0, 0] * len(data.values)
+    if data.values.size < _NUMBERS_FOR_THREADS:
+        draw, stride = draw_picks.sized(data.values.size * k), 128
+    else:
+        draw, stride = draw_picks.source, 1
+    for first in range(1, k, stride):
+        tick()
+        draw(seeding, shares, candidates, rows, first, min(first + stride, k))
+    return Start(data.values[rows], rows=rows, candidates=candidates[1:] if trials > 1 else None)
+
+
+def greedy_k_means_plus_plus(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    return k_means_plus_plus(data, k, rng, tick, trials=2 + int(math.log(k)))
+
+
+def pca_split(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
+    parts = [_Part(data.values)]
+    splits = [frozen(parts[0].mean[None])]
+    while len(parts) < k:
+        tick()
+        worst = max(range(len(parts)), key=lambda cluster: parts[cluster].inertia)
+        parts[worst], other = parts[worst].halves()
+        parts.append(other)
+        if k <= _MOST_SPLITS_KEPT:
+            splits.append(frozen(np.array([part.mean for part in parts])))
+    means = np.array([part.mean for part in parts])
+    return Start(means, splits=tuple(splits) if k <= _MOST_SPLITS_KEPT else ())
+
+
+_MOST_SPLITS_KEPT = 100  # their size grows with the square of K
+
+
+class _Part:
+    """The points of one cluster of pca_split."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+        # Measured from one of the points, so that a large offset costs no digits.
+        offsets = points - points[0]
+        shift = np.einsum("ij->j", offsets) / len(points)
+        offsets -= shift
+        self.mean, self.offsets = points[0] + shift, offsets
+        self.inertia = float(np.einsum("ij,ij->", offsets, offsets))
+
+    def halves(self) -> tuple["_Part", "_Part"]:
+        offsets = self.offsets / math.sqrt(self.inertia)
+        if len(offsets) >= offsets.shape[1]:
+            axis = np.linalg.eigh(offsets.T @ offsets)[1][:, -1]
+        else:
+            axis = np.linalg.eigh(offsets @ offsets.T)[1][:, -1] @ offsets
+        axis = axis * np.sign(axis[np.abs(axis).argmax()])  # its sign is otherwise arbitrary
+        above = np.einsum("ij,j->i", offsets, axis) > 0
+        return _Part(self.points.compress(~above, 0)), _Part(self.points.compress(above, 0))
+
+
+INITIALISERS: dict[str, Callable[[Points, int, Generator, Tick], Start]] = {
+    "random-partition": random_partition,
+    "random-points": random_points,
+    "unit-box": unit_box,
+    "bounding-box": bounding_box,
+    "farthest-first": farthest_first,
+    "k-means++": k_means_plus_plus,
+    "greedy-k-means++": greedy_k_means_plus_plus,
+    "pca-split": pca_split,
+}
+
+
+def draw_chances(points: ArrayLike | Points, chosen_centroids: ArrayLike) -> Floats:
+    """Each point's chance of being the next draw of k-means++. All 0 if none is left to draw."""
+    data, chosen = check_points(points, borrow=True), np.asarray(chosen_centroids)
+    n, d = data.values.shape
+    if chosen.size == 0:
+        return np.full(n, 1 / n)
+    seeding = new_seeding(data, 1)
+    for centroid in check_centroids(chosen, len(chosen), d):
+        seeding.targets[0] = centroid
+        try_targets(seeding, 1)
+    weights = seeding.closest.ravel()[:n]
+    return weights / (weights.sum() or 1.0)

@@ -1,0 +1,261 @@
+"""The inner loops of assign and update: the one place where speed may cost clarity.
+
+An assign skips the rows that Hamerly's bound shows cannot have changed cluster, and an update
+reads sums that are corrected only for the rows that moved. Neither changes a result.
+"""
+
+import math
+
+import numpy as np
+
+from kmeans_core.checks import Floats
+from kmeans_core.compiling import Entry, inner, kernel
+from kmeans_core.lanes import WIDTH
+from kmeans_core.screening import screen, set_weights
+from kmeans_core.state import CAPTOR, DUE, HIGH, LOGGED, LOW, MOVED, PEAK, UPDATES, Indices, State
+
+__all__ = ["kernel"]
+
+_ROUNDING = 2.0**-51
+_UNDERFLOW = 1e-150  # a distance whose square may have lost digits
+_CANCELLATION = 2.0**30
+
+
+@inner
+def squared_distance(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
+    distance = 0.0
+    for axis in range(a.shape[1]):
+        difference = a[row_a, axis] - b[row_b, axis]
+        distance += difference * difference
+    return distance
+
+
+@Entry
+def measure(points: Floats, centroids: Floats, labels: Indices, out: Floats) -> None:
+    """Each point's squared distance to the centroid of its label."""
+    for row in range(len(points)):
+        out[row] = squared_distance(points, row, centroids, labels[row])
+
+
+@inner
+def _decide(points: Floats, row: int, centroids: Floats) -> tuple[int, float]:
+    """The nearest centroid, the lowest on a tie, and its least lead over the second nearest."""
+    label, best, second = 0, math.inf, math.inf
+    for cluster in range(len(centroids)):
+        distance = squared_distance(points, row, centroids, cluster)
+        if distance < best:
+            label, best, second = cluster, distance, best
+        elif distance < second:
+            second = distance
+    error = (points.shape[1] + 4) * _ROUNDING
+    return label, math.sqrt(second) * (1 - error) - math.sqrt(best) * (1 + error) - _UNDERFLOW
+
+
+@inner
+def _two_sum(a: float, b: float) -> tuple[float, float]:
+    """a + b, and exactly what rounding took from it (Knuth)."""
+    high = a + b
+    part = high - a
+    return high, (a - (high - part)) + (b - part)
+
+
+@inner
+def _add(sums: Floats, cluster: int, points: Floats, row: int, sign: float) -> None:
+    for axis in range(points.shape[1]):
+        value = sign * points[row, axis]
+        sums[cluster, HIGH, axis], lost = _two_sum(sums[cluster, HIGH, axis], value)
+        sums[cluster, LOW, axis] += lost
+        if sign < 0:
+            sums[cluster, PEAK, axis] = max(sums[cluster, PEAK, axis], abs(value))
+
+
+@inner
+def _span(state: State, shard: int) -> tuple[int, int]:
+    n, shards = len(state.labels), len(state.sums)
+    return n * shard // shards, n * (shard + 1) // shards
+
+
+@inner
+def _add_up(state: State, shard: int) -> None:
+    """Take a shard's sums and counts afresh."""
+    start, stop = _span(state, shard)
+    points, labels = state.points[start:stop], state.labels[start:stop]
+    sums, counts = state.sums[shard], state.counts[shard]
+    for cluster in range(len(state.retired)):
+        counts[cluster] = 0
+        for axis in range(points.shape[1]):
+            sums[cluster, HIGH, axis] = sums[cluster, LOW, axis] = sums[cluster, PEAK, axis] = 0.0
+    for row in range(len(labels)):
+        _add(sums, labels[row], points, row, 1.0)
+        counts[labels[row]] += 1
+
+
+@inner
+def begin_assign(state: State) -> None:
+    """Add the centroids' last moves to the drift, and get the screen ready."""
+    updates, k = state.counters[UPDATES], len(state.retired)
+    centroids, before = state.centroids[updates], state.centroids[max(updates - 1, 0)]
+    drift, moves = state.drift[0], state.drift[1]
+    set_weights(state.weights, centroids, state.centre, state.scale)
+    state.counters[CAPTOR] = -1
+    longest = second = 0.0
+    for cluster in range(k - 1, -1, -1):
+        move = math.sqrt(squared_distance(centroids, cluster, before, cluster))
+        if state.retired[cluster]:
+            move = 0.0
+        elif math.isnan(move):
+            move = math.inf
+            if math.isnan(centroids[cluster, 0]):
+                state.counters[CAPTOR] = cluster
+        moves[cluster] = move
+        longest, second = max(longest, move), max(second, min(longest, move))
+    error = (centroids.shape[1] + 4) * _ROUNDING
+    for cluster in range(k):
+        # A lead shrinks by at most the move of its own centroid and the longest of the others.
+        closing = moves[cluster] + (second if moves[cluster] == longest else longest)
+        drift[cluster] = (drift[cluster] + closing * (1 + error) + _UNDERFLOW) * (1 + _ROUNDING)
+
+
+@inner
+def _queue_due_rows(state: State, start: int, stop: int) -> int:
+    labels, margins = state.labels[start:stop], state.margins[start:stop]
+    queue, drift = state.queue[start:stop], state.drift[0]
+    if state.counters[UPDATES] == 0:
+        for row in range(len(labels)):
+            queue[row] = row
+        return len(labels)
+    due = np.uint64(0)
+    for row in range(len(labels)):
+        queue[due] = row
+        due += np.uint64(margins[row] <= drift[labels[row]])
+    return int(due)
+
+
+@inner
+def _assign_shard(state: State, shard: int) -> None:
+    start, stop = _span(state, shard)
+    points, labels = state.points[start:stop], state.labels[start:stop]
+    queue, margins = state.queue[start:stop], state.margins[start:stop]
+    sums, counts, tile = state.sums[shard], state.counts[shard], state.tiles[shard]
+    updates, captor = state.counters[UPDATES], state.counters[CAPTOR]
+    centroids, drift = state.centroids[updates], state.drift[0]
+    d, unscale = points.shape[1], 1 / state.scale
+    due, moved = _queue_due_rows(state, start, stop), 0
+    for first in range(0, due, WIDTH):
+        rows = queue[first : min(first + WIDTH, due)]
+        screen(points, rows, state.centre, state.scale, state.weights, tile)
+        for lane in range(len(rows)):
+            row = rows[lane]
+            label, lead = np.uint32(tile[d, lane]), np.float64(tile[d + 1, lane]) * unscale
+            if captor >= 0:
+                label = np.uint32(captor)
+            elif not lead > 0:
+                decided, lead = _decide(points, row, centroids)
+                label = np.uint32(decided)
+            margins[row] = (drift[label] + lead) * (1 - _ROUNDING)
+            if updates:
+                if label == labels[row]:
+                    continue
+                _add(sums, labels[row], points, row, -1.0)
+                counts[labels[row]] -= 1
+                queue[moved] = row
+            _add(sums, label, points, row, 1.0)
+            counts[label] += 1
+            labels[row] = label
+            moved += 1
+    state.tallies[shard, DUE], state.tallies[shard, MOVED] = due, moved
+
+
+@inner
+def assign_shards(state: State, first: int, last: int) -> None:
+    for shard in range(first, last):
+        _assign_shard(state, shard)
+
+
+@inner
+def _log(state: State, row: int) -> None:
+    place = state.counters[LOGGED]
+    state.log[place, 0], state.log[place, 1] = row, state.labels[row]
+    state.counters[LOGGED] = place + 1
+
+
+@inner
+def _record_step(state: State, step: int) -> None:
+    state.log_ends[step] = state.counters[LOGGED]
+    for cluster in range(len(state.retired)):
+        size = 0
+        for shard in range(len(state.counts)):
+            size += state.counts[shard, cluster]
+        state.sizes[step, cluster] = size
+
+
+@inner
+def end_assign(state: State) -> int:
+    """Record the assign, and return how many labels it changed."""
+    updates, changed = state.counters[UPDATES], 0
+    for shard in range(len(state.sums)):
+        start, moved = _span(state, shard)[0], state.tallies[shard, MOVED]
+        changed += moved
+        for place in range(moved if updates else 0):
+            _log(state, start + state.queue[start + place])
+    for row in range(0 if updates else len(state.labels)):
+        state.first_labels[row] = state.labels[row]
+    _record_step(state, 2 * updates + 1)
+    return changed
+
+
+@Entry
+def transfer(state: State, row: int, cluster: int) -> None:
+    """Give a row to another cluster, as part of the coming update."""
+    shard, donor = 0, state.labels[row]
+    while _span(state, shard)[1] <= row:
+        shard += 1
+    _add(state.sums[shard], donor, state.points, row, -1.0)
+    _add(state.sums[shard], cluster, state.points, row, 1.0)
+    state.counts[shard, donor] -= 1
+    state.counts[shard, cluster] += 1
+    state.labels[row], state.margins[row] = cluster, -math.inf
+    _log(state, row)
+
+
+@inner
+def _divide(high: float, low: float, count: int) -> float:
+    """(high + low) / count, rounded once, so that the mean of equal numbers is that number."""
+    mean = (high + low) / count
+    upper = mean * 134217729.0
+    upper -= upper - mean  # Veltkamp's split, whose halves multiply exactly
+    return mean + (((high - upper * count) - (mean - upper) * count) + low) / count
+
+
+@inner
+def _take_means(state: State, step: int, means: Floats) -> bool:
+    """Fill in the means, NaN for 0/0. False if a far point that left may have spoilt a sum."""
+    sums, sound = state.sums, True
+    for cluster in range(len(means)):
+        size, peak, largest = state.sizes[step, cluster], 0.0, 0.0
+        for axis in range(means.shape[1]):
+            high = low = 0.0
+            for shard in range(len(sums)):
+                high, lost = _two_sum(high, sums[shard, cluster, HIGH, axis])
+                low += lost + sums[shard, cluster, LOW, axis]
+                peak = max(peak, sums[shard, cluster, PEAK, axis])
+            high, low = _two_sum(high, low)
+            means[cluster, axis] = _divide(high, low, size) if size else math.nan
+            largest = max(largest, abs(high))
+        if size and peak > _CANCELLATION * largest:
+            sound = False
+    return sound
+
+
+@inner
+def move_to_means(state: State, afresh: bool) -> None:
+    """Record an update. With `afresh`, the sums are first taken from the labels."""
+    state.counters[UPDATES] += 1
+    updates = state.counters[UPDATES]
+    while True:
+        for shard in range(len(state.sums) if afresh else 0):
+            _add_up(state, shard)
+        _record_step(state, 2 * updates)
+        if _take_means(state, 2 * updates, state.centroids[updates]):
+            return
+        afresh = True

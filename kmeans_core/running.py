@@ -1,0 +1,165 @@
+"""run(): a start, Lloyd's loop, and a policy whenever the loop meets an empty cluster."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_core import kernels, lloyd
+from kmeans_core.checks import (
+    Points,
+    check_centroids,
+    check_choice,
+    check_k,
+    check_points,
+    check_whole,
+    frozen,
+)
+from kmeans_core.empty_clusters import POLICIES, Remedy, Scene
+from kmeans_core.initialisers import INITIALISERS, Start
+from kmeans_core.parallel import threads
+from kmeans_core.state import LOGGED, UPDATES, State, new_state, with_room
+from kmeans_core.trace import Repair, Stop, Trace
+
+_REPORT_SECONDS = 0.2
+_WORK_A_CALL = 50_000_000  # nanoseconds or so in the loop before progress gets a turn
+_WORK_FOR_THREADS = 200_000
+_STREAM = 0x6B6D  # keeps a start unrelated to data that was generated from the same seed
+
+
+def run(
+    points: ArrayLike | Points,
+    k: int,
+    init: str | ArrayLike = "greedy-k-means++",
+    on_empty: str = "farthest",
+    max_iter: int = 300,
+    seed: int = 0,
+    *,
+    progress: Callable[[int], None] | None = None,
+) -> Trace:
+    """Run k-means on (n, d) points, from a named initialiser or from (k, d) centroids.
+
+    `progress` gets the number of updates done about every 0.2 s, and cancels the run by raising.
+    For many runs on the same points, pass the result of check_points().
+    """
+    policy = check_choice("on_empty", on_empty, POLICIES)
+    max_iter = check_whole("max_iter", max_iter, 0)
+    context = _Context(check_whole("seed", seed, 0), progress)
+    data = check_points(points)
+    k = check_k(data, k)
+    if isinstance(init, str):
+        start = check_choice("init", init, INITIALISERS)(data, k, context.rng(), context.tick)
+    else:
+        start = Start(check_centroids(init, k, data.values.shape[1]).copy())
+
+    state = new_state(data, start.centroids, max_iter)
+    repairs: dict[int, tuple[Repair, ...]] = {}
+    sole_clusters: set[int] = set()
+    stop: Stop = "converged"
+    while (outcome := _advance(state, max_iter)) != lloyd.CONVERGED:
+        updates = int(state.counters[UPDATES])
+        remedies: list[Remedy] | None = []
+        if outcome == lloyd.EMPTY:
+            scene = _scene(data, state, context)
+            if _repeats(scene, sole_clusters):
+                stop = "cycle"
+                break
+            remedies = policy(scene)
+        if remedies is None or updates == max_iter:
+            stop = "empty_cluster" if remedies is None else "max_iter"
+            break
+        context.tick(updates)
+        state = with_room(state)
+        if made := _update(state, remedies):
+            repairs[2 * updates + 2] = made
+    return _trace(state, start, stop, repairs)
+
+
+def warm_up() -> None:
+    """Compile the engine's kernels, or load them from the disk cache, ahead of their first use."""
+    rng = np.random.default_rng(0)
+    data = check_points(rng.random((11_000, 2)))
+    run(data, 2, max_iter=1).inertia  # noqa: B018 (computed on demand)
+    run(data, 2, [[0, 0], [9, 9]], max_iter=1)
+    run(rng.random((200_000, 2)), 4, max_iter=1)
+
+
+class _Context:
+    """The randomness and the progress reports of one run."""
+
+    def __init__(self, seed: int, progress: Callable[[int], None] | None) -> None:
+        self._seed, self._progress = seed, progress
+        self._rng: np.random.Generator | None = None
+        self._reported = time.monotonic()
+
+    def rng(self) -> np.random.Generator:
+        if self._rng is None:  # making one takes as long as a small run
+            self._rng = np.random.default_rng([_STREAM, self._seed])
+        return self._rng
+
+    def tick(self, updates: int = 0) -> None:
+        if self._progress and time.monotonic() - self._reported >= _REPORT_SECONDS:
+            self._progress(updates)
+            self._reported = time.monotonic()
+
+
+def _advance(state: State, max_iter: int) -> int:
+    """Go on for a while: from Python if an assign is worth sharing out, or else in one call."""
+    size, updates = lloyd.size_of(state), int(state.counters[UPDATES])
+    if len(state.sums) > 1 and threads() > 1 and lloyd.work_of(state) > _WORK_FOR_THREADS:
+        return lloyd.iterate.source(state, updates)
+    return lloyd.iterate.sized(size)(state, min(max_iter, updates + _WORK_A_CALL // size))
+
+
+def _scene(data: Points, state: State, context: _Context) -> Scene:
+    updates = state.counters[UPDATES]
+    sizes = state.sizes[2 * updates + 1]
+    empty = np.flatnonzero((sizes == 0) & ~state.retired).tolist()
+    labels = state.labels.view(np.int32)
+    return Scene(data, state.centroids[updates], labels, sizes, empty, context.rng)
+
+
+def _repeats(scene: Scene, sole_clusters: set[int]) -> bool:
+    """Whether a NaN centroid has won every point for a cluster that held them all before."""
+    if len(scene.empty) < len(scene.sizes) - 1:
+        return False
+    cluster = int(scene.labels[0])
+    repeats = cluster in sole_clusters and bool(np.isnan(scene.centroids[cluster, 0]))
+    sole_clusters.add(cluster)
+    return repeats
+
+
+def _update(state: State, remedies: list[Remedy]) -> tuple[Repair, ...]:
+    """An update that also applies a policy's remedies."""
+    repairs = []
+    for remedy in remedies:
+        donor = None
+        if remedy.takes_row and remedy.row is not None:
+            donor = int(state.labels[remedy.row])
+            kernels.transfer.sized(lloyd.size_of(state))(state, remedy.row, remedy.cluster)
+        repairs.append(Repair(remedy.cluster, remedy.row, donor))
+    lloyd.update(state)
+    for remedy in remedies:
+        state.centroids[state.counters[UPDATES], remedy.cluster] = remedy.position
+        state.retired[remedy.cluster] = remedy.retires
+    return tuple(repairs)
+
+
+def _trace(state: State, start: Start, stop: Stop, repairs: dict[int, tuple[Repair, ...]]) -> Trace:
+    updates, logged = int(state.counters[UPDATES]), int(state.counters[LOGGED])
+    steps = 2 * updates + 2
+    if start.labels is not None:
+        state.sizes[0] = np.bincount(start.labels, minlength=len(state.retired))
+    return Trace(
+        state.points,
+        frozen(state.labels).view(np.int32),
+        stop,
+        start,
+        frozen(state.centroids[: updates + 1].copy()),
+        frozen(state.sizes[:steps].copy()),
+        frozen(state.first_labels).view(np.int32),
+        frozen(state.log[:logged].copy()).view(np.int32),
+        state.log_ends[:steps].copy(),
+        repairs,
+    )

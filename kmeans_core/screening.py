@@ -1,0 +1,98 @@
+"""Nearest centroids for WIDTH rows at once in float32, with a bound on the error.
+
+The screen only ever proves a label. A row that it leaves in doubt is decided by exact
+differences, so the shortcut |x|² - 2x·c + |c|² can cost time here, but never a wrong cluster.
+"""
+
+import numpy as np
+
+from kmeans_core.checks import Floats
+from kmeans_core.compiling import inner
+from kmeans_core.lanes import WIDTH, Lanes, if_less, load, multiply_add, root, spread, store
+from kmeans_core.state import GROUP, Indices, Singles
+
+_FAR = 2.0**110  # a squared length up to which no float32 sum overflows
+_UNDERFLOW = 1e-30
+
+
+@inner
+def _error(d: int) -> float:
+    """Twice what rounding can add to a squared distance, as a share of |x|² + |c|²."""
+    return (d + 6) * 2.0**-22
+
+
+@inner
+def set_weights(weights: Singles, centroids: Floats, centre: Floats, scale: float) -> None:
+    """Give each centroid the row (-2c, |c|² less its error). A NaN centroid never wins."""
+    k, d = centroids.shape
+    for cluster in range(len(weights)):
+        weights[cluster, d] = np.inf
+    for cluster in range(k):
+        length = 0.0
+        for axis in range(d):
+            value = (centroids[cluster, axis] - centre[axis]) * scale
+            weights[cluster, axis] = -2 * value
+            length += value * value
+        weights[cluster, d] = length * (1 - _error(d))
+        if not length < _FAR:
+            for axis in range(d):
+                weights[cluster, axis] = 0.0
+            # Too far to estimate: give a distance that it surely exceeds, as do no others.
+            weights[cluster, d] = _FAR / 2 if length >= _FAR else np.inf
+
+
+@inner
+def _rank(
+    score: Lanes, cluster: int, best: Lanes, second: Lanes, label: Lanes
+) -> tuple[Lanes, Lanes, Lanes]:
+    loser = if_less(best, score, score, best)
+    return (
+        if_less(score, best, score, best),
+        if_less(loser, second, loser, second),
+        if_less(score, best, spread(np.float32(cluster)), label),
+    )
+
+
+@inner
+def screen(
+    points: Floats, rows: Indices, centre: Floats, scale: float, weights: Singles, tile: Singles
+) -> None:
+    """Put in tile[d] each row's likely label, and in tile[d + 1] its least lead, times `scale`.
+
+    The lead is the distance to the second nearest centroid less that to the nearest. Where it is
+    positive, the label is certain.
+    """
+    d = points.shape[1]
+    for lane in range(min(len(rows), WIDTH)):
+        row = rows[lane]
+        for axis in range(d):
+            tile[axis, lane] = (points[row, axis] - centre[axis]) * scale
+    zero = length = label = spread(np.float32(0))
+    for axis in range(d):
+        length = multiply_add(load(tile, axis), load(tile, axis), length)
+    best = second = spread(np.float32(_FAR))
+    for group in range(len(weights) // GROUP):
+        j = GROUP * group
+        a, b = spread(weights[j, d]), spread(weights[j + 1, d])
+        c, e = spread(weights[j + 2, d]), spread(weights[j + 3, d])
+        for axis in range(d):
+            x = load(tile, axis)
+            a = multiply_add(x, spread(weights[j, axis]), a)
+            b = multiply_add(x, spread(weights[j + 1, axis]), b)
+            c = multiply_add(x, spread(weights[j + 2, axis]), c)
+            e = multiply_add(x, spread(weights[j + 3, axis]), e)
+        best, second, label = _rank(a, j, best, second, label)
+        best, second, label = _rank(b, j + 1, best, second, label)
+        best, second, label = _rank(c, j + 2, best, second, label)
+        best, second, label = _rank(e, j + 3, best, second, label)
+    # Now score + |x|² less its error is at most the true squared distance. The nearest
+    # centroid's own error is bounded through |c|² <= 2|x|² + 2|x - c|².
+    error = spread(np.float32(_error(d)))
+    slack = multiply_add(length, error, spread(np.float32(_UNDERFLOW)))
+    near, far = best + length, second + length - slack
+    near = if_less(near, zero, zero, near)
+    near = multiply_add(multiply_add(near, error, slack), spread(np.float32(6)), near)
+    usable = if_less(best, spread(np.float32(_FAR / 4)), error, spread(np.float32(1)))
+    lead = root(if_less(far, zero, zero, far)) * spread(np.float32(1 - 2.0**-21)) - root(near)
+    store(tile, d, label)
+    store(tile, d + 1, if_less(usable, spread(np.float32(1 / 16)), lead, zero))

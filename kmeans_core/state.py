@@ -1,0 +1,102 @@
+"""The working arrays of one run. Kernels change them in place and allocate nothing."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeans_core.checks import Floats, Points
+from kmeans_core.lanes import WIDTH
+
+Indices = NDArray[np.uint32]  # unsigned, which spares the kernels a test for negative indices
+Counts = NDArray[np.int64]
+Singles = NDArray[np.float32]
+
+UPDATES, LOGGED, CAPTOR = range(3)  # places in State.counters
+DUE, MOVED = range(2)  # places in a row of State.tallies
+HIGH, LOW, PEAK = range(3)  # places in State.sums
+GROUP = 4  # centroids that are screened together
+_MOST_SHARDS = 16
+_SPACING = 8  # unused places that keep two shards off one cache line
+
+
+class State(NamedTuple):
+    """n rows and d columns, in K clusters."""
+
+    points: Floats  # (n, d)
+    labels: Indices  # (n,)
+    retired: NDArray[np.bool_]  # (K,)
+    counters: Counts  # updates done, changes logged, the NaN centroid that wins every point or -1
+    # What happened.
+    centroids: Floats  # (room, K, d), after each number of updates
+    sizes: Counts  # (2 room, K), at each step
+    log_ends: Counts  # (2 room,), changes logged up to each step
+    log: Indices  # (room for changes, 2): a row and its new label
+    first_labels: Indices  # (n,), of the first assign, which is not logged
+    # Each shard of rows keeps its own sums, so the number of threads cannot change a bit.
+    sums: Floats  # (shards, K, 3, d): a sum in two parts, and the largest number taken out of it
+    counts: Counts  # (shards, K)
+    tallies: Counts  # (shards, 2): rows looked at and rows moved by the last assign
+    queue: Indices  # (n,): in each shard's part, first the rows to look at, then those that moved
+    # A row keeps its label until its cluster's drift reaches its margin.
+    margins: Floats  # (n,)
+    drift: Floats  # (2, K): the total so far, and each centroid's last move
+    # The screen, in float32.
+    centre: Floats  # (d,)
+    scale: float
+    weights: Singles  # (K rounded up to whole groups, d + 1)
+    tiles: Singles  # (shards, d + 2, WIDTH)
+
+
+def new_state(data: Points, start: Floats, max_iter: int) -> State:
+    (n, d), k = data.values.shape, len(start)
+    wanted = min(_MOST_SHARDS, n * (d + 2) * (k + 16) >> 19, n // (16 * k))
+    shards = 1 << max(0, wanted.bit_length() - 1)
+    room = 1 + min(max_iter, 32)
+    centroids = np.empty((room, k, d))
+    centroids[0] = start
+    return State(
+        data.values,
+        np.empty(n, np.uint32),
+        np.zeros(k, np.bool_),
+        np.zeros(3, np.int64),
+        centroids,
+        np.zeros((2 * room, k), np.int64),
+        np.zeros(2 * room, np.int64),
+        np.empty((3 * n + k if max_iter else 0, 2), np.uint32),
+        np.empty(n, np.uint32),
+        np.zeros((shards, k + 3, 3, d)),
+        np.zeros((shards, k + _SPACING), np.int64),
+        np.zeros((shards, _SPACING), np.int64),
+        np.empty(n, np.uint32),
+        np.empty(n),
+        np.zeros((2, k)),
+        data.centre,
+        data.scale,
+        np.zeros((k + -k % GROUP, d + 1), np.float32),
+        _aligned_tiles(shards, d + 2),
+    )
+
+
+def _aligned_tiles(shards: int, rows: int) -> Singles:
+    size = shards * rows * WIDTH
+    if rows < 10:
+        return np.zeros((shards, rows, WIDTH), np.float32)
+    spare = np.zeros(size + 16, np.float32)  # a load across two cache lines costs double
+    return spare[-spare.ctypes.data % 64 // 4 :][:size].reshape(shards, rows, WIDTH)
+
+
+def with_room(state: State) -> State:
+    """The state, with its records enlarged if another update and assign might not fit."""
+    if state.counters[UPDATES] + 1 == len(state.centroids):
+        state = state._replace(
+            centroids=np.concatenate([state.centroids] * 2),
+            sizes=np.concatenate([state.sizes] * 2),
+            log_ends=np.concatenate([state.log_ends] * 2),
+        )
+    logged = state.counters[LOGGED]
+    if logged + len(state.labels) + len(state.retired) > len(state.log):
+        log = np.empty((2 * len(state.log), 2), np.uint32)
+        log[:logged] = state.log[:logged]
+        state = state._replace(log=log)
+    return state
