@@ -1,0 +1,84 @@
+"""search() beside ten starts of scikit-learn: python -m benchmarks.searching [FOLDER]."""
+
+import argparse
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_digits, load_iris
+from threadpoolctl import threadpool_limits
+
+from benchmarks.labelled import Labelled, read_sets, spaced_blobs
+from kmeans_core.checks import Floats
+from kmeans_core.metrics import centroid_index, classes_of
+from kmeans_core.searching import search
+
+Method = Callable[[Floats, int, int], tuple[Floats, float]]
+
+
+def ours(points: Floats, k: int, seed: int) -> tuple[Floats, float]:
+    trace = search(points, k, seed)
+    return trace.centroids, trace.inertia
+
+
+def ten_starts(points: Floats, k: int, seed: int) -> tuple[Floats, float]:
+    model = KMeans(k, n_init=10, random_state=seed).fit(points)
+    return model.cluster_centers_, model.inertia_
+
+
+def trials(method: Method, data: Labelled, seeds: int) -> tuple[str, float, float]:
+    """How many seeds found every cluster, the median L and the median seconds."""
+    points, truth = data
+    means = classes_of(truth, len(truth)).means(points)
+    found, inertias, times = 0, [], []
+    for seed in range(seeds):
+        began = time.perf_counter()
+        centroids, inertia = method(points, len(means), seed)
+        times.append(time.perf_counter() - began)
+        inertias.append(inertia)
+        found += centroid_index(centroids, means) == 0
+    return f"{found} of {seeds}", median(inertias), median(times)
+
+
+def generated_sets() -> dict[str, Labelled]:
+    digits, digit = load_digits(return_X_y=True)
+    return {
+        "iris": load_iris(return_X_y=True),
+        "digits": (np.ascontiguousarray(digits), digit),
+        "small blobs": spaced_blobs(600, 2, 20),
+        "blobs": spaced_blobs(10_000, 2, 60),
+        "uneven blobs": spaced_blobs(20_000, 3, 40, uneven=True),
+        "wide blobs": spaced_blobs(10_000, 16, 50),
+        "large blobs": spaced_blobs(200_000, 2, 64),
+    }
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", help="CSV files of x, y, label")
+    folder = parser.parse_args(arguments).folder
+    sets = (read_sets(folder) if folder else {}) | generated_sets()
+    search(spaced_blobs(100, 2, 3)[0], 3)  # loads the compiled code
+
+    print("| Set | Size | K | All found | By scikit-learn | L over its L | ms | Its ms | Times |")
+    print("|---" * 9 + "|")
+    for name, data in sets.items():
+        n, d = data[0].shape
+        peer_seeds = 10 if n <= 20_000 else 2
+        found, inertia, taken = trials(ours, data, 20)
+        peer_found, peer_inertia, peer_taken = trials(ten_starts, data, peer_seeds)
+        with threadpool_limits(1):
+            peer_taken = min(peer_taken, trials(ten_starts, data, peer_seeds // 2)[2])
+        print(
+            f"| {name} | {n:,} x {d} | {len(np.unique(data[1]))} | {found} | {peer_found} "
+            f"| {inertia / peer_inertia:.4f} | {1e3 * taken:.0f} | {1e3 * peer_taken:.0f} "
+            f"| {peer_taken / taken:.1f} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,154 @@
+"""Many runs from many starts, on all cores."""
+
+import math
+import threading
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_core.checks import (
+    Floats,
+    Integers,
+    Points,
+    check_choice,
+    check_k,
+    check_points,
+    check_whole,
+)
+from kmeans_core.distances import squared_errors
+from kmeans_core.empty_clusters import POLICIES
+from kmeans_core.errors import InputError
+from kmeans_core.initialisers import INITIALISERS
+from kmeans_core.metrics import adjusted_rand, centroid_index, classes_of
+from kmeans_core.parallel import map_in_order
+from kmeans_core.running import run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+REFERENCE = "scikit-learn"  # among `inits`: one start of its KMeans, with its own defaults
+_COLUMNS = {"init": str, "seed": int, "inertia": float, "n_iter": int, "had_empty": bool}
+_TRUTH_COLUMNS = {"centroid_index": int, "adjusted_rand": float}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """How one run ended. It holds nothing that grows with the number of rows."""
+
+    init: str
+    seed: int
+    inertia: float
+    n_iter: int
+    had_empty: bool
+    stop: str
+    centroids: Floats
+    depends_on_seed: bool
+    centroid_index: int | None = None
+    adjusted_rand: float | None = None
+
+    @property
+    def failed(self) -> bool:
+        """The run gave no clustering: it ended in NaN, or stopped at an empty cluster."""
+        return math.isnan(self.inertia) or self.stop == "empty_cluster"
+
+
+def compare(
+    points: ArrayLike | Points,
+    k: int,
+    inits: Sequence[str] | None = None,
+    seeds: Iterable[int] = range(200),
+    on_empty: str = "farthest",
+    truth: ArrayLike | None = None,
+    *,
+    max_iter: int = 300,
+) -> "pd.DataFrame":
+    """A row a run, for every initialiser by default. run() replays a row from its init and seed."""
+    outcomes = stream_outcomes(points, k, inits, seeds, on_empty, truth, max_iter=max_iter)
+    return to_frame(outcomes, with_truth=truth is not None)
+
+
+def to_frame(outcomes: Iterable[Outcome], *, with_truth: bool) -> "pd.DataFrame":
+    """The table of compare(), in which each initialiser's runs stand together."""
+    import pandas as pd
+
+    columns = _COLUMNS | (_TRUTH_COLUMNS if with_truth else {})
+    by_init: dict[str, list[list[object]]] = {}
+    for outcome in outcomes:
+        by_init.setdefault(outcome.init, []).append([getattr(outcome, name) for name in columns])
+    rows = [row for rows in by_init.values() for row in rows]
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+
+
+def stream_outcomes(
+    points: ArrayLike | Points,
+    k: int,
+    inits: Sequence[str] | None = None,
+    seeds: Iterable[int] = range(200),
+    on_empty: str = "farthest",
+    truth: ArrayLike | None = None,
+    *,
+    max_iter: int = 300,
+) -> Generator[Outcome, None, None]:
+    """Outcomes as they come, every initialiser for one seed before the next. Close it to cancel."""
+    data = check_points(points)
+    names = list(dict.fromkeys(INITIALISERS if inits is None else inits))
+    if not names:
+        raise InputError("no_initialisers", "Name at least one initialiser to compare.")
+    for name in names:
+        check_choice("init", name, {**INITIALISERS, REFERENCE: None})
+    check_choice("on_empty", on_empty, POLICIES)
+    check_whole("max_iter", max_iter, int(REFERENCE in names))
+    k = check_k(data, k)
+    classes = None if truth is None else classes_of(truth, len(data.values))
+    true_centroids = None if classes is None else classes.means(data.values)
+    one_at_a_time = threading.Lock()  # scikit-learn sets and resets a limit for the whole process
+
+    def play(task: tuple[str, int]) -> Outcome:
+        init, seed = task
+        if init == REFERENCE:
+            with one_at_a_time:
+                outcome, labels = _scikit_learn_run(data.values, k, seed, max_iter)
+        else:
+            outcome, labels = _own_run(data, k, init, on_empty, max_iter, seed)
+        if classes is None or true_centroids is None:
+            return outcome
+        return replace(
+            outcome,
+            centroid_index=centroid_index(outcome.centroids, true_centroids),
+            adjusted_rand=adjusted_rand(classes, labels),
+        )
+
+    tasks = ((name, check_whole("seed", seed, 0)) for seed in seeds for name in names)
+    return map_in_order(play, tasks)
+
+
+def _own_run(
+    data: Points, k: int, init: str, on_empty: str, max_iter: int, seed: int
+) -> tuple[Outcome, Integers]:
+    trace = run(data, k, init, on_empty, max_iter, seed)
+    random = init != "pca-split" or (trace.had_empty and on_empty == "random")
+    facts = trace.inertia, trace.n_iter, trace.had_empty, trace.stop, trace.centroids.copy()
+    return Outcome(init, seed, *facts, depends_on_seed=random), trace.labels
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _scikit_learn_run(points: Floats, k: int, seed: int, max_iter: int) -> tuple[Outcome, Integers]:
+    from sklearn.cluster import KMeans
+
+    # One OpenMP thread, as the other cores are busy and its sums depend on their number.
+    with _thread_pools().limit(limits=1, user_api="openmp"):
+        model = KMeans(k, n_init=1, max_iter=max_iter, random_state=seed % 2**32).fit(points)
+    centroids, labels = model.cluster_centers_, model.labels_.astype(np.intp)
+    inertia = float(squared_errors(points, centroids, labels).sum())
+    stop = "converged" if model.n_iter_ < max_iter else "max_iter"
+    return Outcome(REFERENCE, seed, inertia, model.n_iter_, False, stop, centroids, True), labels

@@ -1,0 +1,153 @@
+"""A search for a lower L than restarts reach: better and better starts for run()."""
+
+import math
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kmeans_core.analysis_kernels import move_single_points, two_lowest_distances
+from kmeans_core.checks import Floats, Points, check_points
+from kmeans_core.distances import nearest, squared_errors
+from kmeans_core.reporting import Progress, Reporter
+from kmeans_core.running import run
+from kmeans_core.sampling import sample_of
+from kmeans_core.trace import Trace
+
+_DEPTH = 5  # centroids added and removed in the first breath
+_WORTHWHILE = 1e-4  # the share by which a breath must lower L to be repeated at its depth
+_TRIAL_UPDATES = 10  # a breath is judged before Lloyd's algorithm has crept to its end
+_FINAL_UPDATES = 100_000
+_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 10_000, 150
+# Work is counted, not timed, so that the result does not depend on the machine.
+_BREATHING_WORK = 4e9
+_SWAPPING_WORK, _SWAPPING_ROWS = 1e8, 2_500
+_FEWEST_BREATHS = 10
+_SWAPS_A_CLUSTER, _MOST_CHAINS = 4, 12
+
+
+def search(
+    points: ArrayLike | Points,
+    k: int,
+    seed: int = 0,
+    *,
+    progress: Progress | None = None,
+    effort: float = 1.0,
+) -> Trace:
+    """The converged run from the best start found. `effort` scales the work on small data.
+
+    `progress` gets the share done about every 0.2 s, and cancels the search by raising.
+    """
+    data = check_points(points)
+    report = Reporter(progress)
+    best = run(data, k, seed=seed, max_iter=_TRIAL_UPDATES, progress=report.tick)
+    whole = _Search(data, k, seed, report)
+    n, d = data.values.shape
+    if k > 1 and best.inertia > 0:
+        sample = sample_of(data, max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * k), whole.rng)
+        if sample is not data and sample.count_distinct(k + 1) > k:
+            rough = _Search(sample, k, seed, report)
+            found = rough.breathe(rough.lloyd(best.centroids), _DEPTH, until=0.5)
+            # Shallow breaths on every row catch far points that the sample missed.
+            best = min(best, whole.lloyd(found.centroids), key=_inertia)
+            best = whole.breathe(best, 1, until=0.9)
+        elif n <= _SWAPPING_ROWS:
+            affordable = _SWAPPING_WORK / (n * k * (d + 4))
+            swaps = int(effort * min(affordable, _MOST_CHAINS * _SWAPS_A_CLUSTER * k))
+            best = whole.swap_from_many_starts(whole.breathe(best, _DEPTH, until=0.1), swaps)
+        else:
+            best = whole.breathe(best, _DEPTH, until=0.9)
+    return whole.lloyd(best.centroids, _FINAL_UPDATES)
+
+
+_inertia = attrgetter("inertia")
+
+
+class _Search:
+    """The moves of one search on one table."""
+
+    def __init__(self, data: Points, k: int, seed: int, report: Reporter) -> None:
+        self.data, self.k, self.report = data, k, report
+        self.rng = np.random.default_rng(seed)
+
+    def lloyd(self, start: Floats | None = None, updates: int = _TRIAL_UPDATES) -> Trace:
+        """A run from these centroids, or from a fresh greedy k-means++ start."""
+        self.report.tick()
+        if start is None:
+            seed = int(self.rng.integers(2**32))
+            return run(self.data, self.k, max_iter=updates, seed=seed, progress=self.report.tick)
+        return run(self.data, len(start), start, max_iter=updates, progress=self.report.tick)
+
+    def breathe(self, best: Trace, depth: int, until: float) -> Trace:
+        """Fritzke's breathing k-means: add centroids where L is large, remove the least useful.
+
+        A breath that does not help is undone, and the next is shallower.
+        """
+        points, k = self.data.values, self.k
+        depth = first_depth = min(depth, k, self.data.count_distinct(k + depth) - k)
+        columns, began = points.T.copy(), self.report.done
+        for _ in range(max(_FEWEST_BREATHS, int(_BREATHING_WORK / (points.size * k)))):
+            if depth == 0 or best.inertia == 0:
+                break
+            self.report(began + (until - began) * (1 - depth / first_depth))
+            full = self.lloyd(self._breathe_in(best, depth))
+            trial = self.lloyd(_breathe_out(full, columns, k))
+            if trial.inertia > best.inertia * (1 - _WORTHWHILE):
+                depth -= 1
+            best = min(best, trial, key=_inertia)
+        return best
+
+    def _breathe_in(self, trace: Trace, depth: int) -> Floats:
+        """Add a point of each of the worst clusters, drawn by squared distance."""
+        errors = squared_errors(self.data.values, trace.centroids, trace.labels)
+        totals = np.bincount(trace.labels, errors)
+        picks = []
+        for cluster in np.argsort(-totals, kind="stable")[: min(depth, np.count_nonzero(totals))]:
+            rows = np.flatnonzero(trace.labels == cluster)
+            picks.append(rows[self._draw(errors[rows])])
+        return np.vstack([trace.centroids, self.data.values[picks]])
+
+    def _draw(self, weights: Floats) -> int:
+        running = weights.cumsum()
+        return int(running.searchsorted(self.rng.random() * running[-1]))
+
+    def swap_from_many_starts(self, best: Trace, swaps: int) -> Trace:
+        """Fränti's random swap in short chains from fresh starts, as one long chain gets stuck."""
+        length = _SWAPS_A_CLUSTER * self.k
+        chains, began = swaps // length, self.report.done
+        ends = [self._swap(best, min(length, swaps))]
+        for chain in range(1, chains):
+            self.report(began + (1 - began) * chain / chains)
+            ends.append(self._swap(self.lloyd(), length))
+        return min(ends, key=_inertia)
+
+    def _swap(self, best: Trace, swaps: int) -> Trace:
+        """Move one centroid to a random point, and keep the move if L ends lower."""
+        best = self._polish(best.centroids, math.inf)
+        for _ in range(swaps):
+            start = best.centroids.copy()
+            errors = squared_errors(self.data.values, start, best.labels)
+            start[self.rng.integers(self.k)] = self.data.values[self._draw(errors)]
+            best = min(best, self._polish(start, best.inertia), key=_inertia)
+        return best
+
+    def _polish(self, start: Floats, to_beat: float) -> Trace:
+        """Converge, then move single points, which matters when clusters have few of them."""
+        trace = self.lloyd(start, _FINAL_UPDATES)
+        labels = trace.labels.astype(np.intp)
+        centroids, fall = move_single_points(self.data.values, labels, trace.centroids)
+        return self.lloyd(centroids) if fall and trace.inertia - fall < to_beat else trace
+
+
+def _breathe_out(trace: Trace, columns: Floats, k: int) -> Floats:
+    """Keep K centroids: remove those whose points would lose least, but never two neighbours."""
+    centroids = trace.centroids
+    lowest, second = two_lowest_distances(columns, centroids)
+    utility = np.bincount(trace.labels, second - lowest, minlength=len(centroids))
+    kept = np.ones(len(centroids), dtype=bool)
+    for _ in range(len(centroids) - k):
+        victim = np.flatnonzero(kept)[utility[kept].argmin()]
+        kept[victim] = False
+        neighbour = np.flatnonzero(kept)[nearest(centroids[[victim]], centroids[kept])[0]]
+        utility[neighbour] = np.inf
+    return centroids[kept]
