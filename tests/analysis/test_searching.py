@@ -8,6 +8,7 @@ from sklearn.datasets import load_iris
 from kmeans_core import run, search, searching
 from kmeans_core.errors import InputError
 from kmeans_core.metrics import centroid_index, classes_of
+from kmeans_core.parallel import use_threads
 
 IRIS_OPTIMA = [
     152.347952, 78.851441, 57.228473, 46.446182, 39.039987, 34.298230, 29.988944, 27.786092,
@@ -88,3 +89,11 @@ def test_progress_comes_on_the_calling_thread_and_can_cancel(monkeypatch):
     assert set(threads) == {threading.current_thread()}
     assert list(shares) == sorted(shares)
     assert 0 <= shares[0] <= shares[-1] <= 1
+
+
+def test_does_not_depend_on_the_number_of_threads():
+    points = np.random.default_rng(0).random((60_000, 4))
+    with use_threads(1):
+        alone = search(points, 12)
+    with use_threads(3):
+        assert np.array_equal(search(points, 12).centroids, alone.centroids)
