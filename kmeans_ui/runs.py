@@ -37,8 +37,8 @@ def run_of(
 def run_seconds(data: Dataset, k: int, max_iter: int = 300) -> float:
     """A rough forecast of one run's time on two cores."""
     n, d = data.points.shape
-    updates = min(max_iter, 5 + np.sqrt(k) * n**0.22)
-    return float(n * (updates * (1.0 + 0.012 * k * d) + 0.5 * k * d) * 1e-9)
+    updates = min(max_iter, 5 + 2 * np.sqrt(k) * n**0.22)
+    return float(n * (updates * (0.3 + 0.3 * d + 0.02 * k * d) + 0.5 * k * d) * 1e-9)
 
 
 def initialiser_name() -> str:

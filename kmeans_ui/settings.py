@@ -73,14 +73,15 @@ DATA: Setting[str] = Setting("data", "blobs", one_of(SOURCES))
 N: Setting[int] = Setting("n", 300, whole(1, MOST_POINTS))
 CENTRES: Setting[int] = Setting("centres", 5, whole(1, MOST_CLUSTERS))
 SPREAD: Setting[float] = Setting("spread", 1.0, decimal(*SPREADS), lambda value: f"{value:g}")
-DATA_SEED: Setting[int] = Setting("data_seed", 0, whole(0, LARGEST_SEED))
+# With these and the default start, one centroid must cross the picture to find its blob.
+DATA_SEED: Setting[int] = Setting("data_seed", 1318, whole(0, LARGEST_SEED))
 STANDARDISE = switch("standardise", lambda: bool(source().standardise))
 POINTS: Setting[Rows] = Setting("points", _HOMEWORK, parse_rows, for_address)
 DRAWING: Setting[tuple[Stroke, ...]] = Setting("draw", (), parse_strokes, show_strokes)
 
 K: Setting[int] = Setting("k", _default_k, whole(1, MOST_CLUSTERS))
 INIT: Setting[str] = Setting("init", "random-points", one_of(INITIALISERS))
-SEED: Setting[int] = Setting("seed", 0, whole(0, LARGEST_SEED))
+SEED: Setting[int] = Setting("seed", 1, whole(0, LARGEST_SEED))
 # Placed centroids, in the data's own units. Where there are any, they overrule K and INIT.
 START: Setting[Rows] = Setting("start", _worked_example_start, _parse_start, for_address)
 ON_EMPTY: Setting[str] = Setting("on_empty", lambda: source().on_empty, one_of(POLICIES))

@@ -10,6 +10,7 @@ from kmeans_core.errors import InputError
 from kmeans_ui import settings, sidebar
 from kmeans_ui.address import BadValueError, address, read_address, write_address
 from kmeans_ui.texts import LANGUAGE, markdown, refusal, text
+from kmeans_ui.warming import start_warming
 
 # Each page, with the parts of the sidebar that bear on it.
 PAGES: dict[str, tuple[Callable[[], None], ...]] = {
@@ -34,6 +35,7 @@ _STYLES = Path(__file__).with_name("shell.css")
 def show_app() -> None:
     st.set_page_config("k-means lab", _ICON, "wide", initial_sidebar_state=260)
     st.html(_STYLES)
+    start_warming()
     notices = st.container()
 
     def report(name: str, value: str, error: BadValueError) -> None:

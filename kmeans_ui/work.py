@@ -12,6 +12,7 @@ from kmeans_core.parallel import leave_a_core_free
 
 from kmeans_ui.store import recall, remember
 from kmeans_ui.texts import text
+from kmeans_ui.warming import notice_while_compiling
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ def compute(key: Hashable, work: Callable[[Report], T], label: str, seconds: flo
 
 def _supervise(key: Hashable, work: Callable[[Report], T], label: str, seconds: float) -> T:
     state = st.session_state
-    place = st.empty()
+    place, notices = st.empty(), st.empty()
     approved = state.pop("approved_work", None) == key
     cancelled = state.get("cancelled_work") == key
     if not approved and (seconds > LONG_SECONDS or cancelled):
@@ -58,9 +59,11 @@ def _supervise(key: Hashable, work: Callable[[Report], T], label: str, seconds: 
     with _turn(progress, seconds > LONG_SECONDS):
         if seconds > 1:
             progress.show(0.0, label)
-        result = work(progress.report)
+        with notices.container(), notice_while_compiling():
+            result = work(progress.report)
     remember(key, result)  # before the next Streamlit call, at which a rerun would throw it away
     place.empty()
+    notices.empty()
     return result
 
 

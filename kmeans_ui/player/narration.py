@@ -82,9 +82,8 @@ def _repair_notes(repairs: tuple[Repair, ...], data: Dataset, on_empty: str) -> 
 
 
 def _marks(trace: Trace, index: int, step: Step, empty: tuple[int, ...]) -> Iterator[Mark]:
-    few = len(empty) <= 3
     for cluster in empty:
-        label = text("player.empty") if few else ""
+        label = text("player.empty") if cluster == empty[0] else ""  # they often crowd together
         yield Mark("halo", step.centroids[cluster], label=label, alarm=True)
     for repair in step.repairs:
         before, after = trace.centroid_history[index - 1 : index + 1, repair.cluster]

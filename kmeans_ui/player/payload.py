@@ -68,7 +68,7 @@ def home_box(view: View, reels: list[Description]) -> list[float]:
     centroids = [frame["centroids"] for reel in reels for frame in reel["frames"]]
     places = np.concatenate([view.corners, *centroids])
     low, high = np.nanmin(places, axis=0), np.nanmax(places, axis=0)
-    padding = 0.04 * float((high - low).max()) or max(1.0, 1e-6 * float(np.abs(high).max()))
+    padding = 0.06 * float((high - low).max()) or max(1.0, 1e-6 * float(np.abs(high).max()))
     return [low[0] - padding, high[0] + padding, low[1] - padding, high[1] + padding]
 
 

@@ -1,6 +1,7 @@
 import pytest
 from kmeans_core.initialisers import INITIALISERS
 
+from kmeans_ui import work
 from kmeans_ui.address import BadValueError
 from kmeans_ui.coordinates import for_address, parse_rows
 from kmeans_ui.settings import SOURCES
@@ -77,9 +78,11 @@ def test_a_drawing_too_long_for_a_link_stays_in_use(open_app):
     assert app.session_state["address"].values["draw"] == stroke
 
 
-def test_long_work_waits_for_a_button(open_app):
-    app = open_app(n=1_000_000, k=100, max_iter=1000, data="uniform")
+def test_long_work_waits_for_a_button(open_app, monkeypatch):
+    monkeypatch.setattr(work, "LONG_SECONDS", 0)
+    app = open_app(seed=8128)
     assert "may take about" in app.info[0].value and not has_player(app)
+    assert has_player(app.main.button[0].click().run())
 
 
 @pytest.mark.parametrize(

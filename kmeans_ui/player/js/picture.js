@@ -2,7 +2,7 @@
 
 import { element, reducedMotion } from "./dom.js";
 import { between, cellPolygons, gap, Viewport } from "./geometry.js";
-import { centroidsOf, isPlaced, NO_LABEL } from "./payload.js";
+import { centroidsOf, isPlaced, NO_LABEL, rowNumber } from "./payload.js";
 import { PointLayer } from "./points.js";
 import {
   axis,
@@ -17,6 +17,7 @@ import {
 } from "./traces.js";
 
 export const MOST_LINES = 600;
+const MOST_NUMBERED = 20;
 
 export class Picture {
   constructor(onZoom) {
@@ -162,7 +163,21 @@ export class Picture {
       for (const corner of cell) context.lineTo(...corner);
       context.fill();
     });
-    if (!lineEnds.length) return;
+    if (this.view.x.length <= MOST_NUMBERED) this.paintRowNumbers(context);
+    if (lineEnds.length) this.paintLines(context, lineEnds);
+  }
+
+  // So that a line of homework can be matched with its point.
+  paintRowNumbers(context) {
+    const { ink, font, magnify } = this.look;
+    const { across, down, visible } = this.points;
+    Object.assign(context, { globalAlpha: 0.8, fillStyle: ink, font: `${13 * magnify}px ${font}` });
+    for (const row of visible)
+      context.fillText(`#${rowNumber(this.view, row)}`, across[row] + 12 * magnify, down[row] - 9 * magnify);
+  }
+
+  paintLines(context, lineEnds) {
+    const { colours } = this.look;
     const { labels } = this.cursor;
     const { across, down } = this.points;
     const drawn = Math.min(labels.length, MOST_LINES);

@@ -10,7 +10,7 @@ export function inertiaLine(frame) {
 
 // The formulas come from the player's own source, never from a visitor.
 function typeset(markup) {
-  const node = element("div", { class: "km-maths" });
+  const node = element("div", { class: "km-maths", lang: "en" });
   node.innerHTML = markup;
   return node;
 }

@@ -47,7 +47,11 @@ export function labelTable({ cursors: [{ frame, labels }], look, texts, show: { 
   ]);
   return [
     element("p", { class: "km-quiet" }, texts.label_table),
-    table([texts.label, ...count(k).map((cluster) => clusterName(look, cluster))], rows),
+    element(
+      "div",
+      { class: k > 6 && "km-dense" },
+      table([texts.label, ...count(k).map((cluster) => clusterName(look, cluster))], rows),
+    ),
   ];
 }
 
