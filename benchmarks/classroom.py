@@ -1,0 +1,133 @@
+"""A class on one server: thirty visitors change settings while one more runs a large comparison.
+
+The visitors speak Streamlit's own protocol, since thirty browsers would use up the cores.
+"""
+
+import asyncio
+import json
+import random
+import struct
+import sys
+import time
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.harness import Server, serve
+from kmeans_core import run
+from kmeans_core.data.generators import blobs
+
+_VISITORS = 30
+_POINTS = 5_000
+_COMPARISON = {"data": "blobs", "n": 1_000_000, "k": 20, "view": "seeds"}
+
+
+@dataclass
+class Tally:
+    seconds: list[float] = field(default_factory=list)
+    answers: list[tuple[dict[str, int], bytes]] = field(default_factory=list)
+    errors: int = 0
+    comparing_seconds: float = 0
+
+
+def main(minutes: float = 5) -> None:
+    with serve() as server:
+        tally, megabytes = asyncio.run(_lesson(server, 60 * minutes))
+        errors = tally.errors + server.log.read_text().count("Traceback")
+    wrong = sum(centroids != _expected(settings) for settings, centroids in tally.answers)
+    middle, high, worst = np.percentile(tally.seconds, [50, 95, 100])
+    print("| Changes | Errors | Wrong runs | Median, s | 95%, s | Slowest, s | Comparing, s |")
+    print("|---:" * 7 + "|")
+    times = f"{middle:.2f} | {high:.2f} | {worst:.2f} | {tally.comparing_seconds:.0f}"
+    print(f"| {len(tally.seconds):,} | {errors} | {wrong} | {times} |")
+    print(f"\nServer memory at each tenth of the time, MB: {', '.join(map(str, megabytes))}")
+
+
+async def _lesson(server: Server, seconds: float) -> tuple[Tally, list[int]]:
+    url = server.url.replace("http", "ws") + "/_stcore/stream"
+    async with connect(url, max_size=None) as first:
+        await _rerun(first, {"n": 100_000})
+        await asyncio.sleep(15)  # the teacher comes early, and the engine compiles
+    tally, end, megabytes = Tally(), time.monotonic() + seconds, []
+    students = asyncio.gather(*(_student(url, number, end, tally) for number in range(_VISITORS)))
+    comparer = asyncio.create_task(_comparer(url, tally))
+    for _ in range(10):
+        await asyncio.sleep(seconds / 10)
+        megabytes.append(psutil.Process(server.pid).memory_info().rss // 10**6)
+    await students
+    comparer.cancel()
+    await asyncio.gather(comparer, return_exceptions=True)
+    return tally, megabytes
+
+
+async def _student(url: str, number: int, end: float, tally: Tally) -> None:
+    chance = random.Random(number)
+    settings = {"n": _POINTS, "data_seed": number, "k": 5, "seed": 0}
+    async with connect(url, max_size=None) as socket:
+        await asyncio.sleep(chance.uniform(0, 5))
+        while time.monotonic() < end:
+            settings = settings | {"k": chance.randint(2, 10), "seed": settings["seed"] + 1}
+            began = time.monotonic()
+            elements = await _rerun(socket, settings)
+            tally.seconds.append(time.monotonic() - began)
+            tally.errors += sum(element.HasField("exception") for element in elements)
+            payload = max((element.bidi_component.bytes for element in elements), key=len)
+            tally.answers.append((settings, _last_centroids(payload)))
+            await asyncio.sleep(chance.uniform(4, 6))
+
+
+async def _comparer(url: str, tally: Tally) -> None:
+    async with connect(url, max_size=None) as socket:
+        for data_seed in range(1000):
+            settings = _COMPARISON | {"data_seed": data_seed}
+            elements = await _rerun(socket, settings, "compare")
+            start = next(each.button.id for each in elements if each.button.label == "Start")
+            began = time.monotonic()
+            try:
+                elements = await _rerun(socket, settings, "compare", start)
+            finally:
+                tally.comparing_seconds += time.monotonic() - began
+            tally.errors += sum(element.HasField("exception") for element in elements)
+
+
+async def _rerun(
+    socket: ClientConnection,
+    settings: dict[str, int] | dict[str, object],
+    page: str = "",
+    press: str = "",
+) -> list[Element]:
+    request = BackMsg()
+    request.rerun_script.query_string = urlencode(settings)
+    request.rerun_script.page_name = page
+    if press:
+        request.rerun_script.widget_states.widgets.add(id=press, trigger_value=True)
+    await socket.send(request.SerializeToString())
+    elements = []
+    while True:
+        message = ForwardMsg.FromString(await socket.recv(decode=False))
+        if message.delta.HasField("new_element"):
+            elements.append(message.delta.new_element)
+        finished = message.WhichOneof("type") == "script_finished"
+        if finished and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            return elements
+
+
+def _last_centroids(payload: bytes) -> bytes:
+    [length] = struct.unpack_from("<Q", payload)
+    array = json.loads(payload[8 : 8 + length])["reels"][0]["frames"][-1]["centroids"]
+    return payload[8 + length + array["at"] :][: 8 * array["length"]]
+
+
+def _expected(settings: dict[str, int]) -> bytes:
+    points = blobs(_POINTS, seed=settings["data_seed"]).points
+    return run(points, settings["k"], "random-points", seed=settings["seed"]).centroids.tobytes()
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:]))
