@@ -33,7 +33,8 @@ class Points:
     def __init__(self, values: Floats, largest: float) -> None:
         self.values = values  # (n, d), read-only
         # Estimates in float32 are made of (values - centre) * scale.
-        sample = np.sort(values[:: len(values) // 16 + 1], axis=0)
+        sample = values[:: len(values) // 16 + 1].copy()
+        sample.sort(axis=0)
         self.centre = sample[len(sample) // 2]
         self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
         self._tiles: Floats | None = None
@@ -55,6 +56,10 @@ class Points:
     def count_distinct(self, at_most: int) -> int:
         """How many rows distances can tell apart, counting no further than `at_most`."""
         if at_most <= self._known_distinct:
+            return at_most
+        leading = self.values[:at_most, 0].tolist()
+        if len({value for value in leading if abs(value) >= SMALLEST}) == at_most:
+            self._known_distinct = at_most  # the usual case: the first column settles it
             return at_most
         self._known_distinct = count = len(first_distinct(self.values, at_most))
         return count
@@ -82,7 +87,7 @@ def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
     """Check and copy an (n, d) array. With `borrow`, the caller vouches that it will not change."""
     if isinstance(points, Points):
         return points
-    given = _as_floats(points, "points")
+    given = as_floats(points, "points")
     if given.ndim and len(given) == 0:
         raise InputError("no_rows", "There are no rows to cluster: the points are empty.")
     if given.ndim != 2:
@@ -97,17 +102,17 @@ def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
     flags = given.flags
     if flags.c_contiguous and flags.aligned and (borrow or (flags.owndata and not flags.writeable)):
         values = given.view() if flags.writeable else given
-        largest = _largest(given, None)
+        largest = _scan(given, None)
     else:
         values = np.empty(given.shape)
-        largest = _largest(given, values)
+        largest = _scan(given, values)
     if not largest <= LARGEST:
         _refuse_value(values, "points")
     return Points(frozen(values), largest)
 
 
 def check_centroids(centroids: ArrayLike, k: int, d: int) -> Floats:
-    values = _as_floats(centroids, "centroids")
+    values = as_floats(centroids, "centroids")
     if values.shape != (k, d):
         raise InputError(
             "centroids_shape",
@@ -116,7 +121,7 @@ def check_centroids(centroids: ArrayLike, k: int, d: int) -> Floats:
             k=k,
             columns=d,
         )
-    if not np.abs(values).max() <= LARGEST:
+    if not _largest(values) <= LARGEST:
         _refuse_value(values, "centroids")
     return values
 
@@ -149,6 +154,8 @@ def check_k(data: Points, k: int) -> int:
 
 
 def check_whole(name: str, value: Any, least: int) -> int:
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise InputError(
             "not_whole",
@@ -172,10 +179,12 @@ def check_choice(name: str, value: object, table: Mapping[str, T]) -> T:
     return table[value]
 
 
-def _as_floats(given: Any, what: str) -> Floats:
+def as_floats(given: Any, what: str) -> Floats:
+    if type(given) is np.ndarray and given.dtype == np.float64:
+        return given
     try:
         if isinstance(given, np.ma.MaskedArray):
-            given = given.astype(np.float64).filled(np.nan)
+            given = np.ma.filled(given.astype(np.float64), np.nan)
         array = np.asarray(given)
         if array.dtype.kind in "cmMV":
             raise TypeError(f"their type is {array.dtype}")
@@ -188,9 +197,17 @@ def _as_floats(given: Any, what: str) -> Floats:
         ) from error
 
 
-def _largest(given: Floats, copy: Floats | None) -> float:
-    """The largest absolute value, or NaN. Fills `copy` on the way, while a block is in cache."""
+def _largest(values: Floats) -> float:
+    """The largest absolute value, or NaN. argmax is the quickest way to it on few numbers."""
+    return float(max(values.item(values.argmax()), -values.item(values.argmin())))
+
+
+def _scan(given: Floats, copy: Floats | None) -> float:
+    """_largest() block by block. Fills `copy` on the way, while a block is in the cache."""
     rows = 1 + _CACHED_NUMBERS // given.shape[1]
+    if copy is not None and len(given) <= rows:
+        copy[:] = given
+        return _largest(copy)
     extremes: list[float] = []
 
     def scan(start: int, stop: int) -> None:
@@ -202,7 +219,7 @@ def _largest(given: Floats, copy: Floats | None) -> float:
                 block = copy[span]
             extremes.extend((block.max(), -block.min()))
 
-    share(scan, len(given), given.size // 2)
+    share(scan, len(given), given.size // 8)
     return math.nan if any(map(math.isnan, extremes)) else float(max(extremes))
 
 

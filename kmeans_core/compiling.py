@@ -21,7 +21,7 @@ _SMALL_WORK = 20_000  # about rows x columns x centroids
 _PATIENCE = 1.0  # seconds that a kernel may spend uncompiled
 
 # Numba checks only a function's own file, and would keep stale code from the files it calls.
-_SOURCES = ("compiling", "lanes", "state", "screening", "kernels", "seeding", "lloyd")
+_SOURCES = ("compiling", "crew", "lanes", "state", "screening", "kernels", "seeding", "lloyd")
 _VERSION = zlib.crc32(
     b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _SOURCES)
 )
@@ -58,13 +58,13 @@ class Entry(Generic[P, R]):
         source.__qualname__ += f"_{_VERSION:08x}"  # names the cache file
         self.source = source
         self.compiled = kernel(source, **_OPTIONS)
+        self._loaded = cast(Any, self.compiled).overloads  # filled by the first compiled call
         self._seconds_uncompiled = 0.0
         self._lock = threading.Lock()
 
     def sized(self, work: int) -> Callable[P, R]:
         """The quicker way to do a job of this size. Both give the same bits."""
-        loaded = cast(Any, self.compiled).overloads
-        if loaded or work > _SMALL_WORK or self._seconds_uncompiled > _PATIENCE:
+        if self._loaded or work > _SMALL_WORK or self._seconds_uncompiled > _PATIENCE:
             return self.compiled
         return self._uncompiled
 

@@ -20,6 +20,7 @@ class Scene(NamedTuple):
     sizes: Integers
     empty: list[int]
     rng: Callable[[], Generator]
+    tick: Callable[[], None]  # reports progress, and may cancel the run by raising
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,7 @@ class _SparePoints:
 
     def __init__(self, scene: Scene) -> None:
         self.points, self.centroids = scene.data.values, scene.centroids
+        self.tick = scene.tick
         self.labels, self.sizes = scene.labels.copy(), scene.sizes.copy()
         self.errors = squared_errors(self.points, scene.centroids, scene.labels)
         self.free = (self.errors > 0) & (self.sizes > 1)[self.labels]
@@ -96,6 +98,7 @@ class _SparePoints:
         return row if self.free[row] else None
 
     def use(self, row: np.intp | None, cluster: int, takes_row: bool = True) -> Remedy:
+        self.tick()
         if row is None:
             return Remedy(cluster, self.centroids[cluster])
         point, donor = self.points[row], self.labels[row]

@@ -28,7 +28,7 @@ _WORK_FOR_THREADS = 20_000  # rows x columns x clusters
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """The best of `n_init` runs. `init`, `on_empty` and `max_iter` are those of run().
 
-    With a whole number as `random_state`, the runs have the seeds from that number upwards.
+    With a whole number as `random_state`, the seeds count up from random_state * n_init.
     """
 
     def __init__(
@@ -81,8 +81,10 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         return nearest_labels(self._checked(X), self.cluster_centers_)
 
     def transform(self, X: ArrayLike) -> Floats:
-        """The distance from each point to each centroid."""
-        return cdist(self._checked(X).values, self.cluster_centers_)
+        """The distance from each point to each centroid: infinite to one that was dropped."""
+        distances = cdist(self._checked(X).values, self.cluster_centers_)
+        distances[:, np.isnan(self.cluster_centers_[:, 0])] = np.inf
+        return distances
 
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Minus the inertia of these points."""
@@ -95,12 +97,11 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
             first = int(check_random_state(self.random_state).randint(2**31 - 1))
         else:
-            first = check_whole("random_state", self.random_state, 0)
+            first = count * check_whole("random_state", self.random_state, 0)
         return range(first, first + count)
 
     def _checked(self, X: Any, reset: bool = False) -> Points:
-        fitted = reset or hasattr(self, "cluster_centers_")
-        if not fitted:
+        if not reset and not hasattr(self, "cluster_centers_"):
             check_is_fitted(self, "cluster_centers_")
         # scikit-learn's validation takes longer than a small fit, and a plain table needs none.
         plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -22,10 +22,10 @@ from kmeans_core.seeding import draw_picks, new_seeding, try_targets
 
 Tick = Callable[[], None]  # called between pieces of long work, which it may cancel by raising
 _NUMBERS_FOR_THREADS = 400_000
+_MOST_SPLITS_KEPT = 100  # their size grows with the square of K
 
 
-@dataclass(frozen=True, eq=False)
-class Start:
+class Start(NamedTuple):
     """First centroids, and how they came about."""
 
     centroids: Floats
@@ -76,7 +76,7 @@ def k_means_plus_plus(data: Points, k: int, rng: Generator, tick: Tick, trials: 
     rows, candidates = np.empty(k, np.int64), np.empty((k, trials), np.int64)
     rows[0] = shares[0, 0] * len(data.values)
     if data.values.size < _NUMBERS_FOR_THREADS:
-        draw, stride = draw_picks.sized(data.values.size * k), 128
+        draw, stride = draw_picks.sized(data.values.size * k), 100
     else:
         draw, stride = draw_picks.source, 1
     for first in range(1, k, stride):
@@ -101,9 +101,6 @@ def pca_split(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
             splits.append(frozen(np.array([part.mean for part in parts])))
     means = np.array([part.mean for part in parts])
     return Start(means, splits=tuple(splits) if k <= _MOST_SPLITS_KEPT else ())
-
-
-_MOST_SPLITS_KEPT = 100  # their size grows with the square of K
 
 
 class _Part:

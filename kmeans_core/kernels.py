@@ -8,13 +8,12 @@ import math
 
 import numpy as np
 
-from kmeans_core.checks import Floats
-from kmeans_core.compiling import Entry, inner, kernel
+from kmeans_core.checks import Floats, Integers
+from kmeans_core.compiling import Entry, inner
+from kmeans_core.crew import IDLE, READY, TAKEN, change_status, give_way
 from kmeans_core.lanes import WIDTH
 from kmeans_core.screening import screen, set_weights
-from kmeans_core.state import CAPTOR, DUE, HIGH, LOGGED, LOW, MOVED, PEAK, UPDATES, Indices, State
-
-__all__ = ["kernel"]
+from kmeans_core.state import CAPTOR, HIGH, LOGGED, LOW, PEAK, UPDATES, Counts, State
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-150  # a distance whose square may have lost digits
@@ -31,18 +30,33 @@ def squared_distance(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
 
 
 @Entry
-def measure(points: Floats, centroids: Floats, labels: Indices, out: Floats) -> None:
+def measure(points: Floats, centroids: Floats, labels: Integers, out: Floats) -> None:
     """Each point's squared distance to the centroid of its label."""
     for row in range(len(points)):
-        out[row] = squared_distance(points, row, centroids, labels[row])
+        label = np.uint32(labels[row])
+        known = label < len(centroids)
+        out[row] = squared_distance(points, row, centroids, int(label)) if known else math.nan
 
 
 @inner
-def _decide(points: Floats, row: int, centroids: Floats) -> tuple[int, float]:
+def _distance_or_more(points: Floats, row: int, centroids: Floats, to: int, limit: float) -> float:
+    """The squared distance, or a part of its sum that is already past the limit."""
+    distance = 0.0
+    for axis in range(points.shape[1]):
+        difference = points[row, axis] - centroids[to, axis]
+        distance += difference * difference
+        if axis % 8 == 7 and distance > limit:
+            break
+    return distance
+
+
+@inner
+def _decide(points: Floats, row: int, centroids: Floats, likely: int) -> tuple[int, float]:
     """The nearest centroid, the lowest on a tie, and its least lead over the second nearest."""
     label, best, second = 0, math.inf, math.inf
+    limit = 2 * squared_distance(points, row, centroids, likely)
     for cluster in range(len(centroids)):
-        distance = squared_distance(points, row, centroids, cluster)
+        distance = _distance_or_more(points, row, centroids, cluster, limit)
         if distance < best:
             label, best, second = cluster, distance, best
         elif distance < second:
@@ -60,13 +74,21 @@ def _two_sum(a: float, b: float) -> tuple[float, float]:
 
 
 @inner
+def _add_number(sums: Floats, cluster: int, axis: int, value: float, sign: float) -> None:
+    sums[cluster, HIGH, axis], lost = _two_sum(sums[cluster, HIGH, axis], sign * value)
+    sums[cluster, LOW, axis] += lost
+    if sign < 0:
+        sums[cluster, PEAK, axis] = max(sums[cluster, PEAK, axis], abs(value))
+
+
+@inner
 def _add(sums: Floats, cluster: int, points: Floats, row: int, sign: float) -> None:
+    if points.shape[1] == 2:  # the usual case, in which a loop costs more than its body
+        _add_number(sums, cluster, 0, points[row, 0], sign)
+        _add_number(sums, cluster, 1, points[row, 1], sign)
+        return
     for axis in range(points.shape[1]):
-        value = sign * points[row, axis]
-        sums[cluster, HIGH, axis], lost = _two_sum(sums[cluster, HIGH, axis], value)
-        sums[cluster, LOW, axis] += lost
-        if sign < 0:
-            sums[cluster, PEAK, axis] = max(sums[cluster, PEAK, axis], abs(value))
+        _add_number(sums, cluster, axis, points[row, axis], sign)
 
 
 @inner
@@ -91,8 +113,8 @@ def _add_up(state: State, shard: int) -> None:
 
 
 @inner
-def begin_assign(state: State) -> None:
-    """Add the centroids' last moves to the drift, and get the screen ready."""
+def begin_assign(state: State, crew: Counts) -> None:
+    """Add the centroids' last moves to the drift, ready the screen, and offer the shards."""
     updates, k = state.counters[UPDATES], len(state.retired)
     centroids, before = state.centroids[updates], state.centroids[max(updates - 1, 0)]
     drift, moves = state.drift[0], state.drift[1]
@@ -114,6 +136,8 @@ def begin_assign(state: State) -> None:
         # A lead shrinks by at most the move of its own centroid and the longest of the others.
         closing = moves[cluster] + (second if moves[cluster] == longest else longest)
         drift[cluster] = (drift[cluster] + closing * (1 + error) + _UNDERFLOW) * (1 + _ROUNDING)
+    for shard in range(len(state.sums)):
+        change_status(crew, shard, IDLE, READY)
 
 
 @inner
@@ -139,37 +163,57 @@ def _assign_shard(state: State, shard: int) -> None:
     sums, counts, tile = state.sums[shard], state.counts[shard], state.tiles[shard]
     updates, captor = state.counters[UPDATES], state.counters[CAPTOR]
     centroids, drift = state.centroids[updates], state.drift[0]
-    d, unscale = points.shape[1], 1 / state.scale
-    due, moved = _queue_due_rows(state, start, stop), 0
+    d, unscale, will_update = points.shape[1], 1 / state.scale, len(state.centroids) > 1
+    found, leads, donors = tile[d], tile[d + 1], state.donors[shard]
+    due, moved = _queue_due_rows(state, start, stop), np.uint64(0)
     for first in range(0, due, WIDTH):
         rows = queue[first : min(first + WIDTH, due)]
-        screen(points, rows, state.centre, state.scale, state.weights, tile)
+        screen(points, queue[first:due], state.centre, state.scale, state.weights, tile)
+        before = moved
         for lane in range(len(rows)):
             row = rows[lane]
-            label, lead = np.uint32(tile[d, lane]), np.float64(tile[d + 1, lane]) * unscale
+            label, lead = np.uint32(found[lane]), float(np.float64(leads[lane])) * unscale
             if captor >= 0:
                 label = np.uint32(captor)
             elif not lead > 0:
-                decided, lead = _decide(points, row, centroids)
+                decided, lead = _decide(points, row, centroids, int(label))
                 label = np.uint32(decided)
             margins[row] = (drift[label] + lead) * (1 - _ROUNDING)
-            if updates:
-                if label == labels[row]:
-                    continue
-                _add(sums, labels[row], points, row, -1.0)
-                counts[labels[row]] -= 1
-                queue[moved] = row
-            _add(sums, label, points, row, 1.0)
-            counts[label] += 1
+            # Written always and kept only if the row moved, as that is too hard to predict.
+            queue[moved], donors[moved - before] = row, labels[row]
+            moved += np.uint64((label != labels[row]) | (updates == 0))
             labels[row] = label
-            moved += 1
-    state.tallies[shard, DUE], state.tallies[shard, MOVED] = due, moved
+        rows = queue[before:moved]
+        for place in range(len(rows)):
+            row = rows[place]
+            counts[labels[row]] += 1
+            if will_update:
+                _add(sums, labels[row], points, row, 1.0)
+            if updates:
+                counts[donors[place]] -= 1
+                _add(sums, donors[place], points, row, -1.0)
+    for row in range(0 if updates else len(labels)):
+        state.first_labels[start:stop][row] = labels[row]
+    state.moved[shard] = moved
 
 
 @inner
-def assign_shards(state: State, first: int, last: int) -> None:
-    for shard in range(first, last):
-        _assign_shard(state, shard)
+def assign_shards(state: State, crew: Counts, first: int) -> None:
+    """Assign every shard that is still free. A thread that always starts alike keeps its cache."""
+    shards = len(state.sums)
+    for offset in range(shards):
+        shard = (first + offset) % shards
+        if change_status(crew, shard, READY, TAKEN):
+            _assign_shard(state, shard)
+            change_status(crew, shard, TAKEN, IDLE)
+
+
+@Entry
+def help_assign(state: State, crew: Counts, first: int) -> None:
+    """What a helper thread does until it is dismissed."""
+    while change_status(crew, len(state.sums), IDLE, IDLE):
+        assign_shards(state, crew, first)
+        give_way()
 
 
 @inner
@@ -190,16 +234,16 @@ def _record_step(state: State, step: int) -> None:
 
 
 @inner
-def end_assign(state: State) -> int:
-    """Record the assign, and return how many labels it changed."""
+def end_assign(state: State, crew: Counts) -> int:
+    """Wait for the helpers, record the assign, and return how many labels it changed."""
     updates, changed = state.counters[UPDATES], 0
     for shard in range(len(state.sums)):
-        start, moved = _span(state, shard)[0], state.tallies[shard, MOVED]
+        while not change_status(crew, shard, IDLE, IDLE):
+            give_way()
+        start, moved = _span(state, shard)[0], state.moved[shard]
         changed += moved
         for place in range(moved if updates else 0):
             _log(state, start + state.queue[start + place])
-    for row in range(0 if updates else len(state.labels)):
-        state.first_labels[row] = state.labels[row]
     _record_step(state, 2 * updates + 1)
     return changed
 

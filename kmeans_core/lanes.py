@@ -12,6 +12,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
 WIDTH = 32
+SQUARE = 8
+_AHEAD = 32  # how many rows early memory is asked for
 Lanes = NDArray[Any]
 
 
@@ -49,6 +51,14 @@ def total(a: Lanes) -> float:
     return float(a[0])
 
 
+def turn_square(
+    points: Lanes, rows: Lanes, centre: Lanes, scale: float, tile: Lanes, lane: int, axis: int
+) -> None:
+    """Shift, scale, narrow and transpose SQUARE columns of SQUARE rows into a tile."""
+    lanes, axes = slice(lane, lane + SQUARE), slice(axis, axis + SQUARE)
+    tile[axes, lanes] = ((points[rows[lanes], axes] - centre[axes]) * scale).T
+
+
 class _LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
@@ -74,6 +84,7 @@ def _compile(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[.
         2: lambda a, b: result(a, b),
         3: lambda a, b, c: result(a, b, c),
         4: lambda a, b, c, d: result(a, b, c, d),
+        7: lambda a, b, c, d, e, f, g: result(a, b, c, d, e, f, g),
     }
     type_callable(function)(lambda _: typers[len(takes)])
     lower_builtin(function, *takes)(emit)
@@ -102,14 +113,65 @@ def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _shuffle(builder: Any, value: Any, order: Any) -> Any:
+def _shuffle(builder: Any, value: Any, order: Any, other: Any = None) -> Any:
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), list(order))
-    return builder.shuffle_vector(value, value, mask)
+    return builder.shuffle_vector(value, value if other is None else other, mask)
+
+
+def _repeat(builder: Any, number: Any, count: int) -> Any:
+    blank = ir.Constant(ir.VectorType(number.type, count), ir.Undefined)
+    return _shuffle(builder, builder.insert_element(blank, number, ir.IntType(32)(0)), [0] * count)
 
 
 def _spread(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    blank = ir.Constant(context.get_value_type(signature.return_type), ir.Undefined)
-    return _shuffle(builder, builder.insert_element(blank, args[0], ir.IntType(32)(0)), [0] * WIDTH)
+    return _repeat(builder, args[0], WIDTH)
+
+
+def _prefetch(builder: Any, pointer: Any) -> None:
+    to_read, to_keep, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+    args = [builder.bitcast(pointer, cgutils.voidptr_t), to_read, to_keep, data]
+    kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), args)
+
+
+def _turn_square(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    points, rows, centre, scale, tile, lane, axis = range(7)
+
+    def at(which: int, *index: Any, kind: Any = None) -> Any:
+        array_type = signature.args[which]
+        array = context.make_array(array_type)(context, builder, args[which])
+        pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
+        return pointer if kind is None else builder.bitcast(pointer, kind.as_pointer())
+
+    def plus(which: int, offset: int) -> Any:
+        return builder.add(args[which], args[which].type(offset))
+
+    wide, narrow = ir.VectorType(ir.DoubleType(), SQUARE), ir.VectorType(ir.FloatType(), SQUARE)
+    middle = builder.load(at(centre, args[axis], kind=wide), align=8)
+    length = context.make_array(signature.args[rows])(context, builder, args[rows]).nitems
+    more = builder.icmp_signed("<=", plus(lane, _AHEAD + SQUARE), length)
+    ahead = builder.select(more, plus(lane, _AHEAD), args[lane])
+
+    def numbers(first: Any, offset: int) -> Any:
+        row = builder.load(at(rows, builder.add(first, first.type(offset))))
+        return at(points, builder.zext(row, first.type), args[axis], kind=wide)
+
+    lines = []
+    for offset in range(SQUARE):
+        _prefetch(builder, numbers(ahead, offset))
+        line = builder.fsub(builder.load(numbers(args[lane], offset), align=8), middle)
+        line = builder.fmul(line, _repeat(builder, args[scale], SQUARE))
+        lines.append(builder.fptrunc(line, narrow))
+    half = SQUARE // 2
+    for _ in range(SQUARE.bit_length() - 1):  # this many perfect shuffles are a transposition
+        lines = [
+            _shuffle(builder, a, [start + i // 2 + i % 2 * SQUARE for i in range(SQUARE)], b)
+            for a, b in zip(lines[:half], lines[half:], strict=True)
+            for start in (0, half)
+        ]
+    for offset, line in enumerate(lines):
+        builder.store(line, at(tile, plus(axis, offset), args[lane], kind=narrow), align=4)
+    return context.get_dummy_value()
 
 
 def _total(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -136,6 +198,7 @@ def _if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 
 _compile(load, (types.Array, types.Integer), lambda array: _LanesType(array.dtype), _load)
 _compile(store, (types.Array, types.Integer, _LanesType), lambda _: types.none, _store)
+_compile(turn_square, (types.Type,) * 7, lambda _: types.none, _turn_square)
 _compile(spread, (types.Float,), _LanesType, _spread)
 _compile(total, (_LanesType,), lambda lanes: lanes.dtype, _total)
 _arithmetic(operator.add, 2, ir.IRBuilder.fadd)

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import Generic, TypeVar
@@ -14,7 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _QUEUED_A_THREAD = 4
-_WORTH_A_THREAD = 200_000  # work, in nanoseconds or so, that repays waking a thread
+WORTH_A_THREAD = 200_000  # work, in nanoseconds or so, that repays waking a thread
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 
 
@@ -58,7 +58,7 @@ if hasattr(os, "register_at_fork"):
 
 def share(task: Callable[[int, int], object], size: int, work: int) -> None:
     """Cover range(size) by calls of task(start, stop), on as many threads as `work` repays."""
-    parts = min(threads(), size, 1 + work // _WORTH_A_THREAD)
+    parts = min(threads(), size, 1 + work // WORTH_A_THREAD)
     if parts <= 1:
         task(0, size)
         return
@@ -70,6 +70,14 @@ def share(task: Callable[[int, int], object], size: int, work: int) -> None:
             task(*span)
         else:
             helper.result()
+
+
+def start_helpers(task: Callable[[int], object], size: int) -> None:
+    """Start task(place) on each further thread, for places spread over range(size). No waiting."""
+    parts = min(threads(), size)
+    with suppress(RuntimeError):  # no thread is to be had, as at exit: the caller does it all
+        for part in range(1, parts):
+            _pool().submit(task, size * part // parts)
 
 
 def map_in_order(function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:

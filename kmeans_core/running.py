@@ -16,15 +16,14 @@ from kmeans_core.checks import (
     check_whole,
     frozen,
 )
+from kmeans_core.crew import DISMISSED, new_crew
 from kmeans_core.empty_clusters import POLICIES, Remedy, Scene
 from kmeans_core.initialisers import INITIALISERS, Start
-from kmeans_core.parallel import threads
 from kmeans_core.state import LOGGED, UPDATES, State, new_state, with_room
 from kmeans_core.trace import Repair, Stop, Trace
 
 _REPORT_SECONDS = 0.2
-_WORK_A_CALL = 50_000_000  # nanoseconds or so in the loop before progress gets a turn
-_WORK_FOR_THREADS = 200_000
+_WORK_A_CALL = 2_000_000_000  # products in the loop before progress gets a turn: 0.1 s at most
 _STREAM = 0x6B6D  # keeps a start unrelated to data that was generated from the same seed
 
 
@@ -51,14 +50,16 @@ def run(
     if isinstance(init, str):
         start = check_choice("init", init, INITIALISERS)(data, k, context.rng(), context.tick)
     else:
-        start = Start(check_centroids(init, k, data.values.shape[1]).copy())
+        start = Start(check_centroids(init, k, data.values.shape[1]))
 
     state = new_state(data, start.centroids, max_iter)
     repairs: dict[int, tuple[Repair, ...]] = {}
     sole_clusters: set[int] = set()
     stop: Stop = "converged"
-    while (outcome := _advance(state, max_iter)) != lloyd.CONVERGED:
-        updates = int(state.counters[UPDATES])
+    n, d = data.values.shape
+    updates, stride = -1, 1 + _WORK_A_CALL // (n * (d + 6) * (k + 16))
+    while (outcome := lloyd.advance(state, min(max_iter, updates + stride))) != lloyd.CONVERGED:
+        context.updates = updates = int(state.counters[UPDATES])
         remedies: list[Remedy] | None = []
         if outcome == lloyd.EMPTY:
             scene = _scene(data, state, context)
@@ -69,7 +70,7 @@ def run(
         if remedies is None or updates == max_iter:
             stop = "empty_cluster" if remedies is None else "max_iter"
             break
-        context.tick(updates)
+        context.tick()
         state = with_room(state)
         if made := _update(state, remedies):
             repairs[2 * updates + 2] = made
@@ -78,11 +79,13 @@ def run(
 
 def warm_up() -> None:
     """Compile the engine's kernels, or load them from the disk cache, ahead of their first use."""
-    rng = np.random.default_rng(0)
-    data = check_points(rng.random((11_000, 2)))
-    run(data, 2, max_iter=1).inertia  # noqa: B018 (computed on demand)
-    run(data, 2, [[0, 0], [9, 9]], max_iter=1)
-    run(rng.random((200_000, 2)), 4, max_iter=1)
+    points = np.random.default_rng(0).random((200_000, 2))
+    data = check_points(points[:11_000])
+    run(data, 2, [[0, 0], [9, 9]], max_iter=1)  # with an empty cluster
+    run(data, 2, max_iter=0)
+    run(points, 4, max_iter=0)  # seeded on threads
+    dismissed = new_crew(1) + DISMISSED
+    kernels.help_assign.compiled(new_state(data, points[:1], 0), dismissed, 0)
 
 
 class _Context:
@@ -92,24 +95,17 @@ class _Context:
         self._seed, self._progress = seed, progress
         self._rng: np.random.Generator | None = None
         self._reported = time.monotonic()
+        self.updates = 0
 
     def rng(self) -> np.random.Generator:
         if self._rng is None:  # making one takes as long as a small run
             self._rng = np.random.default_rng([_STREAM, self._seed])
         return self._rng
 
-    def tick(self, updates: int = 0) -> None:
+    def tick(self) -> None:
         if self._progress and time.monotonic() - self._reported >= _REPORT_SECONDS:
-            self._progress(updates)
+            self._progress(self.updates)
             self._reported = time.monotonic()
-
-
-def _advance(state: State, max_iter: int) -> int:
-    """Go on for a while: from Python if an assign is worth sharing out, or else in one call."""
-    size, updates = lloyd.size_of(state), int(state.counters[UPDATES])
-    if len(state.sums) > 1 and threads() > 1 and lloyd.work_of(state) > _WORK_FOR_THREADS:
-        return lloyd.iterate.source(state, updates)
-    return lloyd.iterate.sized(size)(state, min(max_iter, updates + _WORK_A_CALL // size))
 
 
 def _scene(data: Points, state: State, context: _Context) -> Scene:
@@ -117,7 +113,7 @@ def _scene(data: Points, state: State, context: _Context) -> Scene:
     sizes = state.sizes[2 * updates + 1]
     empty = np.flatnonzero((sizes == 0) & ~state.retired).tolist()
     labels = state.labels.view(np.int32)
-    return Scene(data, state.centroids[updates], labels, sizes, empty, context.rng)
+    return Scene(data, state.centroids[updates], labels, sizes, empty, context.rng, context.tick)
 
 
 def _repeats(scene: Scene, sole_clusters: set[int]) -> bool:
@@ -137,9 +133,9 @@ def _update(state: State, remedies: list[Remedy]) -> tuple[Repair, ...]:
         donor = None
         if remedy.takes_row and remedy.row is not None:
             donor = int(state.labels[remedy.row])
-            kernels.transfer.sized(lloyd.size_of(state))(state, remedy.row, remedy.cluster)
+            kernels.transfer.sized(state.points.size)(state, remedy.row, remedy.cluster)
         repairs.append(Repair(remedy.cluster, remedy.row, donor))
-    lloyd.update(state)
+    lloyd.update_once.sized(state.points.size)(state, False)
     for remedy in remedies:
         state.centroids[state.counters[UPDATES], remedy.cluster] = remedy.position
         state.retired[remedy.cluster] = remedy.retires
@@ -147,19 +143,19 @@ def _update(state: State, remedies: list[Remedy]) -> tuple[Repair, ...]:
 
 
 def _trace(state: State, start: Start, stop: Stop, repairs: dict[int, tuple[Repair, ...]]) -> Trace:
-    updates, logged = int(state.counters[UPDATES]), int(state.counters[LOGGED])
+    updates, logged = state.counters.item(UPDATES), state.counters.item(LOGGED)
     steps = 2 * updates + 2
-    if start.labels is not None:
-        state.sizes[0] = np.bincount(start.labels, minlength=len(state.retired))
+    k = len(state.retired)
+    state.sizes[0] = 0 if start.labels is None else np.bincount(start.labels, minlength=k)
     return Trace(
-        state.points,
-        frozen(state.labels).view(np.int32),
-        stop,
-        start,
-        frozen(state.centroids[: updates + 1].copy()),
-        frozen(state.sizes[:steps].copy()),
-        frozen(state.first_labels).view(np.int32),
-        frozen(state.log[:logged].copy()).view(np.int32),
-        state.log_ends[:steps].copy(),
-        repairs,
+        points=state.points,
+        labels=frozen(state.labels).view(np.int32),
+        stop=stop,
+        _start=start,
+        _centroids=frozen(state.centroids[: updates + 1].copy()),
+        _sizes=frozen(state.sizes[:steps].copy()),
+        _first_labels=state.first_labels,
+        _log=frozen(state.log[:logged].copy()),
+        _log_ends=state.log_ends[:steps].copy(),
+        _repairs=repairs,
     )

@@ -8,7 +8,18 @@ import numpy as np
 
 from kmeans_core.checks import Floats
 from kmeans_core.compiling import inner
-from kmeans_core.lanes import WIDTH, Lanes, if_less, load, multiply_add, root, spread, store
+from kmeans_core.lanes import (
+    SQUARE,
+    WIDTH,
+    Lanes,
+    if_less,
+    load,
+    multiply_add,
+    root,
+    spread,
+    store,
+    turn_square,
+)
 from kmeans_core.state import GROUP, Indices, Singles
 
 _FAR = 2.0**110  # a squared length up to which no float32 sum overflows
@@ -54,19 +65,31 @@ def _rank(
 
 
 @inner
+def _gather(points: Floats, rows: Indices, centre: Floats, scale: float, tile: Singles) -> None:
+    """Put the rows into the tile's lanes, a column of points in each of its rows."""
+    d, count = points.shape[1], min(len(rows), WIDTH)
+    if d >= SQUARE and count == WIDTH:
+        for lane in range(0, WIDTH, SQUARE):
+            for axis in range(0, d, SQUARE):
+                turn_square(points, rows, centre, scale, tile, lane, min(axis, d - SQUARE))
+        return
+    for axis in range(d):
+        middle = centre[axis]
+        for lane in range(count):
+            tile[axis, lane] = (points[rows[lane], axis] - middle) * scale
+
+
+@inner
 def screen(
     points: Floats, rows: Indices, centre: Floats, scale: float, weights: Singles, tile: Singles
 ) -> None:
-    """Put in tile[d] each row's likely label, and in tile[d + 1] its least lead, times `scale`.
+    """For the first WIDTH rows, put the likely label in tile[d], the least lead in tile[d + 1].
 
-    The lead is the distance to the second nearest centroid less that to the nearest. Where it is
-    positive, the label is certain.
+    The lead is the distance to the second nearest centroid less that to the nearest, times
+    `scale`. Where it is positive, the label is certain.
     """
     d = points.shape[1]
-    for lane in range(min(len(rows), WIDTH)):
-        row = rows[lane]
-        for axis in range(d):
-            tile[axis, lane] = (points[row, axis] - centre[axis]) * scale
+    _gather(points, rows, centre, scale, tile)
     zero = length = label = spread(np.float32(0))
     for axis in range(d):
         length = multiply_add(load(tile, axis), load(tile, axis), length)

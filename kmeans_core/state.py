@@ -13,7 +13,6 @@ Counts = NDArray[np.int64]
 Singles = NDArray[np.float32]
 
 UPDATES, LOGGED, CAPTOR = range(3)  # places in State.counters
-DUE, MOVED = range(2)  # places in a row of State.tallies
 HIGH, LOW, PEAK = range(3)  # places in State.sums
 GROUP = 4  # centroids that are screened together
 _MOST_SHARDS = 16
@@ -31,12 +30,13 @@ class State(NamedTuple):
     centroids: Floats  # (room, K, d), after each number of updates
     sizes: Counts  # (2 room, K), at each step
     log_ends: Counts  # (2 room,), changes logged up to each step
-    log: Indices  # (room for changes, 2): a row and its new label
-    first_labels: Indices  # (n,), of the first assign, which is not logged
+    log: NDArray[np.int32]  # (room for changes, 2): a row and its new label
+    first_labels: NDArray[np.int32]  # (n,), of the first assign, which is not logged
     # Each shard of rows keeps its own sums, so the number of threads cannot change a bit.
     sums: Floats  # (shards, K, 3, d): a sum in two parts, and the largest number taken out of it
     counts: Counts  # (shards, K)
-    tallies: Counts  # (shards, 2): rows looked at and rows moved by the last assign
+    moved: Counts  # (shards,), rows moved by the last assign
+    donors: Indices  # (shards, WIDTH), the clusters that the latest of them left
     queue: Indices  # (n,): in each shard's part, first the rows to look at, then those that moved
     # A row keeps its label until its cluster's drift reaches its margin.
     margins: Floats  # (n,)
@@ -50,9 +50,8 @@ class State(NamedTuple):
 
 def new_state(data: Points, start: Floats, max_iter: int) -> State:
     (n, d), k = data.values.shape, len(start)
-    wanted = min(_MOST_SHARDS, n * (d + 2) * (k + 16) >> 19, n // (16 * k))
-    shards = 1 << max(0, wanted.bit_length() - 1)
-    room = 1 + min(max_iter, 32)
+    shards = _count_shards(n, d, k)
+    room = 1 + min(max_iter, max(8, min(128, 20_000 // (k * d))))
     centroids = np.empty((room, k, d))
     centroids[0] = start
     return State(
@@ -61,13 +60,14 @@ def new_state(data: Points, start: Floats, max_iter: int) -> State:
         np.zeros(k, np.bool_),
         np.zeros(3, np.int64),
         centroids,
-        np.zeros((2 * room, k), np.int64),
+        np.empty((2 * room, k), np.int64),
         np.zeros(2 * room, np.int64),
-        np.empty((3 * n + k if max_iter else 0, 2), np.uint32),
-        np.empty(n, np.uint32),
+        np.empty((3 * n + k if max_iter else 0, 2), np.int32),
+        np.empty(n, np.int32),
         np.zeros((shards, k + 3, 3, d)),
         np.zeros((shards, k + _SPACING), np.int64),
-        np.zeros((shards, _SPACING), np.int64),
+        np.empty(shards, np.int64),
+        np.empty((shards, 2 * WIDTH), np.uint32),
         np.empty(n, np.uint32),
         np.empty(n),
         np.zeros((2, k)),
@@ -76,6 +76,15 @@ def new_state(data: Points, start: Floats, max_iter: int) -> State:
         np.zeros((k + -k % GROUP, d + 1), np.float32),
         _aligned_tiles(shards, d + 2),
     )
+
+
+def _count_shards(n: int, d: int, k: int) -> int:
+    """A power of two: enough work in each to repay a thread, and enough rows to repay its sums."""
+    by_work = n * (d + 2) * (k + 16) >> 19
+    if by_work < 2:
+        return 1
+    by_rows = max(1, min(4, n // (16 * k)), n // (256 * k))
+    return 1 << (min(_MOST_SHARDS, by_work, by_rows).bit_length() - 1)
 
 
 def _aligned_tiles(shards: int, rows: int) -> Singles:
@@ -96,7 +105,7 @@ def with_room(state: State) -> State:
         )
     logged = state.counters[LOGGED]
     if logged + len(state.labels) + len(state.retired) > len(state.log):
-        log = np.empty((2 * len(state.log), 2), np.uint32)
+        log = np.empty((2 * len(state.log), 2), np.int32)
         log[:logged] = state.log[:logged]
         state = state._replace(log=log)
     return state

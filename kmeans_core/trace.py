@@ -47,7 +47,7 @@ class Pick:
     candidates: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Trace:
     """Every half-step of one run: init, assign, update, assign, and so on."""
 
@@ -61,6 +61,9 @@ class Trace:
     _log: Integers  # (changes, 2): a row and its new label, for every later step
     _log_ends: Integers  # (steps,)
     _repairs: Mapping[int, tuple[Repair, ...]]  # by step
+
+    def __init__(self, **fields: object) -> None:
+        vars(self).update(fields)  # several times as fast as a frozen dataclass's own
 
     def __repr__(self) -> str:
         return f"Trace(k={self.k}, n_iter={self.n_iter}, stop={self.stop!r}, L={self.inertia:g})"
@@ -95,13 +98,14 @@ class Trace:
     def nbytes(self) -> int:
         """The memory held beyond the points."""
         start = self._start
-        held = [*vars(self).values(), *vars(start).values(), *start.splits]
+        held = [*vars(self).values(), start.labels, start.candidates, *start.splits]
         return sum(a.nbytes for a in held if isinstance(a, np.ndarray)) - self.points.nbytes
 
     @property
     def picks(self) -> tuple[Pick, ...]:
         """The rows that the initialiser chose one at a time, if it works that way."""
         rows, candidates = self._start.rows, self._start.candidates
+        tried: list[list[int]]
         tried = [[]] * len(rows) if candidates is None else [[], *candidates.tolist()]
         return tuple(Pick(int(row), tuple(among)) for row, among in zip(rows, tried, strict=True))
 
@@ -238,4 +242,4 @@ class Steps(Sequence[Step]):
 
 
 def _inertia(points: Floats, centroids: Floats, labels: Integers) -> float:
-    return float(squared_errors(points, centroids, labels).sum())
+    return float(np.add.reduce(squared_errors(points, centroids, labels)))

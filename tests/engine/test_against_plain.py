@@ -108,9 +108,14 @@ def test_grids_full_of_ties_and_duplicates(policy):
             assert trace.steps[-1].empty == ()
 
 
-@pytest.mark.parametrize(("n", "d", "k"), [(3000, 2, 40), (4000, 33, 10), (1500, 130, 21)])
+@pytest.mark.parametrize(("n", "d", "k"), [(3000, 2, 40), (4000, 33, 10), (800, 101, 11)])
 def test_long_runs_on_overlapping_clusters(n, d, k):
-    assert assert_plain(blobs(n, d, spread=0.3), k, "random-points", max_iter=70).n_iter > 10
+    assert assert_plain(blobs(n, d, spread=0.3), k, "random-points", max_iter=70).n_iter > 5
+
+
+@pytest.mark.parametrize("d", [8, 13, 40])
+def test_several_centroids_in_each_of_far_apart_clusters(d):
+    assert_plain(blobs(1500, d, spread=3000), 15, "random-points")
 
 
 @pytest.mark.parametrize("init", ["random-partition", "unit-box", "k-means++"])

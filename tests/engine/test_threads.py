@@ -1,0 +1,97 @@
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from kmeans_core import check_points, parallel, run, running
+from kmeans_core.initialisers import INITIALISERS
+from kmeans_core.parallel import leave_a_core_free, map_in_order, use_threads
+
+DATA = check_points(np.random.default_rng(0).normal(size=(110_000, 4)))
+
+
+def bits(init="greedy-k-means++", seed=0):
+    trace = run(DATA, 6, init, max_iter=6, seed=seed)
+    return [a.tobytes() for a in (trace.centroid_history, trace.labels, trace.inertia_curve)]
+
+
+@pytest.mark.parametrize("init", INITIALISERS)
+def test_the_number_of_threads_changes_no_bit(init):
+    with use_threads(1):
+        expected = bits(init)
+    for count in (2, 3, 7):
+        with use_threads(count):
+            assert bits(init) == expected
+
+
+def test_many_callers_at_once_each_get_their_own_run():
+    expected = [bits(seed=seed) for seed in range(3)] * 10
+    with ThreadPoolExecutor(30) as visitors:
+        assert list(visitors.map(lambda i: bits(seed=i % 3), range(30))) == expected
+    with use_threads(3):
+        assert list(map_in_order(lambda i: bits(seed=i % 3), range(6))) == expected[:6]
+
+
+def test_maps_nest_without_more_threads():
+    def inner(count):
+        return set(map_in_order(lambda _: threading.get_ident(), range(count)))
+
+    with use_threads(2):
+        assert [len(used) for used in map_in_order(inner, [5] * 20)] == [1] * 20
+
+
+def test_a_map_reads_only_a_little_ahead():
+    items = itertools.count()
+    with use_threads(2):
+        results = map_in_order(str, items)
+        assert next(results) == "0"
+        results.close()
+    assert next(items) <= 10
+
+
+def test_an_error_reaches_the_caller_in_its_turn():
+    with use_threads(2):
+        results = map_in_order(lambda x: 1 / x, [2, 0, 1])
+        assert next(results) == 0.5
+        with pytest.raises(ZeroDivisionError):
+            next(results)
+
+
+def test_a_job_that_leaves_a_core_free_holds_nobody_up(monkeypatch):
+    monkeypatch.setattr(parallel, "cores", lambda: 3)
+    entered, release = threading.Semaphore(0), threading.Event()
+
+    def block(_):
+        entered.release()
+        return release.wait(20)
+
+    def long_job():
+        with leave_a_core_free():
+            return all(map_in_order(block, range(9)))
+
+    with ThreadPoolExecutor(1) as visitor:
+        job = visitor.submit(long_job)
+        assert entered.acquire(timeout=20) and entered.acquire(timeout=20)
+        assert list(map_in_order(abs, [-1, -2, -3])) == [1, 2, 3]
+        assert not entered.acquire(timeout=0.05)
+        release.set()
+        assert job.result()
+
+
+def test_progress_comes_on_the_calling_thread_and_can_cancel(monkeypatch):
+    monkeypatch.setattr(running, "_REPORT_SECONDS", 0)
+    expected, calls = bits(), []
+
+    def progress(updates):
+        calls.append((updates, threading.get_ident()))
+        if updates > 2:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        run(DATA, 200, progress=progress)
+    updates, threads = zip(*calls, strict=True)
+    assert updates.count(0) > 100  # during seeding
+    assert set(threads) == {threading.get_ident()}
+    assert bits() == expected
