@@ -60,6 +60,7 @@ def read_bulk(content: bytes, sample: Table) -> Table | None:
         doubts=() if first.type == pa.float64() else total_doubts(first, row_numbers),
         typed=partial(_parse, content, sample, dict.fromkeys(types, pa.large_string())),
         typed_nbytes=len(content) + sample.typed_nbytes + sample.frame.size * 8,
+        keeps_content=True,
     )
 
 

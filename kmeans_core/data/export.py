@@ -28,16 +28,19 @@ _ISO_DATE = r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?"
 
 def labelled_csv(table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster") -> bytes:
     """Every row as it was typed, with `labels` at the positions `kept` and a blank elsewhere."""
-    # Whoever sent semicolons has a spreadsheet that expects them back.
-    separator = ";" if table.read_as.separator == ";" else ","
-    return to_csv(_with_labels(table.cells, kept, labels, name), separator)
+    return to_csv(_with_labels(table.cells, kept, labels, name), separator_for(table))
+
+
+def separator_for(table: Table) -> str:
+    """Whoever sent semicolons has a spreadsheet that expects them back."""
+    return ";" if table.read_as.separator == ";" else ","
 
 
 def labelled_excel(
     table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster"
 ) -> bytes:
     """As `labelled_csv`, with number cells wherever that loses nothing."""
-    _check_fits(len(table.frame), table.frame.shape[1] + 1)
+    check_fits_excel(len(table.frame), table.frame.shape[1] + 1)
     cells, numbers = table.cells, set(table.number_columns)
     for column in list(cells):
         typed = cells[column].astype("str")
@@ -52,10 +55,10 @@ def labelled_excel(
     return to_excel(_with_labels(cells, kept, labels, name))
 
 
-def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
+def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """UTF-8 with the mark that Excel needs in order to see it. The index is not written."""
     names = _csv_cells(pd.Series(frame.columns.map(str)), separator).to_pylist()
-    columns = [_csv_cells(column, separator) for _, column in frame.items()]
+    columns = [_csv_cells(column, separator, decimal) for _, column in frame.items()]
     lines = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
     text = "\r\n".join([separator.join(names), *lines.to_pylist(), ""])
     return codecs.BOM_UTF8 + text.encode()
@@ -63,7 +66,7 @@ def to_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
 
 def to_excel(frame: pd.DataFrame) -> bytes:
     """One sheet, in which text is always text. The index is not written."""
-    _check_fits(*frame.shape)
+    check_fits_excel(*frame.shape)
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True, "remove_timezone": True}) as book:
         sheet = book.add_worksheet()
@@ -85,11 +88,22 @@ def to_excel(frame: pd.DataFrame) -> bytes:
     return output.getvalue()
 
 
+def check_excel(table: Table) -> None:
+    """Raise what `labelled_excel` would, without the cost of writing the workbook."""
+    check_fits_excel(len(table.frame), table.frame.shape[1] + 1)
+    cells = table.typed(None)
+    for name, column in zip(cells.column_names, cells.columns, strict=True):
+        _excel_text(name, name[:40])
+        if pa.types.is_large_string(column.type):
+            longest = np.argmax(pc.utf8_length(column).fill_null(0))
+            _excel_text(column[int(longest)].as_py() or "", name)
+
+
 def fits_excel(rows: int, columns: int) -> bool:
     return rows * columns <= MAX_EXCEL_CELLS and rows <= MAX_EXCEL_ROWS
 
 
-def _check_fits(rows: int, columns: int) -> None:
+def check_fits_excel(rows: int, columns: int) -> None:
     if not fits_excel(rows, columns):
         message = f"An Excel download holds at most {MAX_EXCEL_CELLS:,} cells. Use CSV."
         raise InputError(
@@ -111,12 +125,12 @@ def _with_labels(
     return pd.concat([cells, clusters.rename(unique_names([*cells.columns, name])[-1])], axis=1)
 
 
-def _csv_cells(column: pd.Series, separator: str) -> pa.ChunkedArray:
+def _csv_cells(column: pd.Series, separator: str, decimal: str = ".") -> pa.ChunkedArray:
     is_number = column.dtype.kind in "iuf"
     cells = pa.array(column if is_number else column.astype("str"), from_pandas=True)
     cells = cells.cast(pa.large_string()).fill_null("")
     if is_number:
-        return cells
+        return cells if decimal == "." else pc.replace_substring(cells, ".", decimal)
     risky = matches(cells, _FORMULA)
     if risky.any() and (risky := risky & ~matches(cells, _HARMLESS)).any():
         cells = pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)

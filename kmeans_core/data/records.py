@@ -53,6 +53,7 @@ class Table:
     strays: Mapping[str, NDArray[np.intp]]  # number column -> positions of cells that are no number
     typed: Callable[[int | None], pa.Table] = field(repr=False)  # the first rows' cells, or all
     typed_nbytes: int = field(repr=False)
+    keeps_content: bool = False  # whether `nbytes` counts the file's own bytes
 
     @property
     def cells(self) -> pd.DataFrame:

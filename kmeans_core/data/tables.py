@@ -18,7 +18,7 @@ from kmeans_core.data.values import read_values
 from kmeans_core.data.workbooks import XLS_SIGNATURE, ZIP_SIGNATURE, read_workbook
 from kmeans_core.errors import InputError
 
-__all__ = ["Doubt", "ReadOptions", "Table", "read_table"]
+__all__ = ["Doubt", "ReadOptions", "Table", "kind_of", "read_table"]
 
 _OTHER_SIGNATURES = {
     b"%PDF-": "PDF",
@@ -45,9 +45,14 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     )
 
 
+def kind_of(content: bytes) -> FileKind:
+    if content.startswith(PARQUET_SIGNATURE) and not content[:16].decode("latin-1").isprintable():
+        return "parquet"
+    return "workbook" if content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)) else "text"
+
+
 def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | None:
-    is_packed = content.startswith((PARQUET_SIGNATURE, ZIP_SIGNATURE, XLS_SIGNATURE))
-    if is_packed or len(content) < bulk.MIN_BYTES:
+    if kind_of(content) != "text" or len(content) < bulk.MIN_BYTES:
         return None
     try:
         sample = _read_carefully(bulk.ends(content), name, options)
@@ -57,17 +62,17 @@ def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | No
 
 
 def _read_carefully(content: bytes, name: str, options: ReadOptions) -> Table:
-    kind: FileKind
+    kind = kind_of(content)
     sheets: tuple[str, ...] = ()
     read_as = ReadOptions(number_format=options.number_format)
-    if content.startswith(PARQUET_SIGNATURE) and not content[:16].decode("latin-1").isprintable():
-        kind, body = "parquet", read_parquet(content)
+    if kind == "parquet":
+        body = read_parquet(content)
     else:
-        if content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
+        if kind == "workbook":
             grid, sheet, sheets = read_workbook(content, options.sheet)
-            kind, read_as = "workbook", replace(read_as, header_row=options.header_row, sheet=sheet)
+            read_as = replace(read_as, header_row=options.header_row, sheet=sheet)
         else:
-            kind, (grid, read_as) = "text", read_delimited(content, options)
+            grid, read_as = read_delimited(content, options)
         body = find_body(grid, read_as)
     check_shape(len(body.row_numbers), len(body.columns))
 

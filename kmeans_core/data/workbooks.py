@@ -4,7 +4,8 @@ import datetime
 import io
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from python_calamine import (
@@ -29,31 +30,47 @@ XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
     """One sheet's cells, its name, and the names of all the sheets, with hidden ones last."""
-    try:
-        if content.startswith(ZIP_SIGNATURE):
-            check_archive(content)
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            visible = [s.name for s in found if s.visible == SheetVisibleEnum.Visible]
-            sheets = (*visible, *(s.name for s in found if s.name not in visible))
-            if sheet is not None and sheet not in sheets:
-                message = f"The workbook has no sheet named {sheet!r}."
-                raise InputError("no_such_sheet", message, sheet=sheet)
-            cells = _first_table(book, (visible or sheets) if sheet is None else [sheet])
-            check_shape(cells.height, cells.width, MARGIN_ROWS)
-            above = cells.start[0] if cells.start else 0
-            rows = cells.to_python(preserve_errors=True)
-    except PasswordError as error:
-        message = "The workbook has a password. Save a copy without one."
-        raise InputError("password_protected", message) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise broken_file("Excel") from error
+    with _opened(content) as book:
+        visible, sheets = _sheets(book)
+        if sheet is not None and sheet not in sheets:
+            message = f"The workbook has no sheet named {sheet!r}."
+            raise InputError("no_such_sheet", message, sheet=sheet)
+        cells = _first_table(book, (visible or sheets) if sheet is None else [sheet])
+        check_shape(cells.height, cells.width, MARGIN_ROWS)
+        above = cells.start[0] if cells.start else 0
+        rows = cells.to_python(preserve_errors=True)
 
     check_shape(above + len(rows), len(rows[0]) if rows else 0, MARGIN_ROWS)
     columns = transpose([[]] * above + [[_as_text(cell) for cell in row] for row in rows])
     stored = np.zeros((above + len(rows), len(columns)), bool)
     stored[above:] = [[type(cell) in (int, float) for cell in row] for row in rows]
     return Grid(columns, np.full(len(stored), len(columns)), stored), cells.name, sheets
+
+
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    with _opened(content) as book:
+        return _sheets(book)[1]
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if content.startswith(ZIP_SIGNATURE):
+            check_archive(content)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            yield book
+    except PasswordError as error:
+        message = "The workbook has a password. Save a copy without one."
+        raise InputError("password_protected", message) from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise broken_file("Excel") from error
+
+
+def _sheets(book: CalamineWorkbook) -> tuple[list[str], tuple[str, ...]]:
+    """The names of the visible sheets, and of all of them."""
+    found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    visible = [s.name for s in found if s.visible == SheetVisibleEnum.Visible]
+    return visible, (*visible, *(s.name for s in found if s.name not in visible))
 
 
 def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:

@@ -1,0 +1,105 @@
+"""What the owner of a file should check, as sentences of Markdown."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeans_core.data.records import Doubt, Table
+from kmeans_ui.own_data.holding import Upload
+from kmeans_ui.own_data.points import LONGEST_NAME, OwnData
+from kmeans_ui.own_data.receiving import option_words
+from kmeans_ui.texts import literal, markdown, text
+from kmeans_ui.work import cached
+
+ROWS_NAMED = 12
+_CELLS_NAMED, _COLUMNS_NAMED = 5, 8
+
+
+def size_note(upload: Upload) -> str:
+    rows, columns = upload.table.frame.shape
+    return text(
+        "data.size",
+        name=literal(upload.file.name),
+        rows=text("data.rows", count=rows),
+        columns=text("data.columns", count=columns),
+    )
+
+
+def reading_note(table: Table) -> str:
+    parts = [] if table.kind == "text" else [text(f"data.kind.{table.kind}")]
+    for name in ("encoding", "separator", "header_row", "number_format"):
+        if (value := getattr(table.read_as, name)) is not None:
+            parts.append(option_words(name, value))
+    return text("data.read_as", choices=" · ".join(parts))
+
+
+def doubt_notes(table: Table) -> list[str]:
+    return _first([_doubt(doubt) for doubt in table.doubts])
+
+
+def stray_notes(upload: Upload, features: Iterable[str]) -> list[str]:
+    """The cells that are no numbers, in chosen columns that otherwise are."""
+    table = upload.table
+    notes = []
+    for name in filter(table.strays.__contains__, features):
+        positions = table.strays[name]
+        typed = cached(("strays", upload.key), lambda: _stray_cells(table))[name]
+        cells = [
+            text("data.stray_cell", value=literal(cell), row=str(table.row_numbers[position]))
+            for cell, position in zip(typed, positions, strict=False)
+        ]
+        listed = _listed(cells, len(positions))
+        notes.append(text("data.strays", column=literal(name), count=len(positions), cells=listed))
+    return _first(notes)
+
+
+def dropped_note(table: Table, data: OwnData) -> str:
+    worst = sorted(data.gaps, key=data.gaps.__getitem__, reverse=True)[:_CELLS_NAMED]
+    gaps = [text("data.gaps", column=literal(name), count=data.gaps[name]) for name in worst]
+    return text(
+        "data.dropped",
+        count=len(data.dropped),
+        total=len(table.frame),
+        columns=_listed(gaps, len(data.gaps)),
+        rows=row_list(table.row_numbers[data.dropped], ROWS_NAMED),
+    )
+
+
+def row_list(numbers: NDArray[np.int64], most: int) -> str:
+    return _listed([str(number) for number in numbers[:most]], len(numbers))
+
+
+def _doubt(doubt: Doubt) -> str:
+    details: dict[str, Any] = dict(doubt.details)
+    key = f"data.doubt.{doubt.code}"
+    if "rows" in details:
+        rows = _listed([str(row) for row in details["rows"]], details["count"])
+        return text(key, rows=rows, count=details["count"])
+    if "value" in details:
+        details["value"] = details["value"][:LONGEST_NAME]
+    if doubt.code == "header_unclear":
+        key += ".names" if details["is_header"] else ".data"
+    elif doubt.code == "number_format":
+        key += f".{details['chosen']}"
+    return markdown(key, **details)
+
+
+def _stray_cells(table: Table) -> dict[str, list[str]]:
+    typed = table.typed(None)
+    return {
+        name: [str(cell)[:LONGEST_NAME] for cell in typed[name].take(at[:_CELLS_NAMED]).to_pylist()]
+        for name, at in table.strays.items()
+    }
+
+
+def _listed(items: list[str], total: int) -> str:
+    listed = text("data.comma").join(items)
+    more = total - len(items)
+    return text("data.and_more", items=listed, count=more) if more else listed
+
+
+def _first(notes: list[str]) -> list[str]:
+    more = len(notes) - _COLUMNS_NAMED
+    return [*notes[:_COLUMNS_NAMED], text("data.more_notes", count=more)] if more > 0 else notes

@@ -1,0 +1,1 @@
+"""The page `/results`: what the current clustering says, and taking it away."""

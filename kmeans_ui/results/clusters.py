@@ -1,0 +1,115 @@
+"""What each cluster is like: its size, what sets it apart, its centroid and its typical rows."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from kmeans_ui.figures import show_chart, show_table
+from kmeans_ui.own_data.holding import require_upload
+from kmeans_ui.own_data.notes import dropped_note
+from kmeans_ui.own_data.points import OwnData, plain_number
+from kmeans_ui.player.view import view_notes, view_of
+from kmeans_ui.results import charts
+from kmeans_ui.results.findings import Findings
+from kmeans_ui.texts import text
+
+_CHARTED_COLUMNS, _LISTED_COLUMNS = 14, 40
+
+
+def show_overview(findings: Findings) -> None:
+    data = findings.data
+    n = len(data.points)
+    picture, profile = st.columns(2, gap="medium")
+    with picture:
+        view = view_of(data)
+        show_chart(charts.scatter(findings, view), "results_points", text("results.points_alt"))
+        notes = view_notes(data, replace(view, rows=None))
+        if n > charts.MOST_DOTS:
+            notes.append(text("view.sampled", drawn=charts.MOST_DOTS, count=n))
+        st.caption(" ".join(notes))
+    with profile:
+        columns = findings.telling_columns(_CHARTED_COLUMNS)
+        note = text("results.profile_note")
+        show_chart(charts.profile(findings, columns), "results_profile", note)
+        st.caption(f"{note} {_columns_note(findings, columns)}")
+    show_table(
+        [text(f"results.head.{name}") for name in ("cluster", "rows", "share", "apart")],
+        [
+            (cluster, f"{size:,}", _share(size / n), _what_sets_apart(findings, cluster))
+            for cluster, size in enumerate(findings.measures.profiles.sizes.tolist())
+        ],
+        text("results.tab.clusters"),
+    )
+    if isinstance(data, OwnData) and len(data.dropped):
+        st.caption(dropped_note(require_upload().table, data))
+
+
+def show_centroids(findings: Findings) -> None:
+    profiles, clusters = findings.measures.profiles, findings.occupied
+    columns = findings.telling_columns(_LISTED_COLUMNS)
+    places = np.vstack([findings.trace.centroids[clusters], profiles.overall_means])
+    names = [*clusters, text("results.all_rows")]
+    sizes = [*profiles.sizes[clusters].tolist(), len(findings.data.points)]
+    st.markdown(f"{text('results.centroids_note')} {_columns_note(findings, columns)}")
+    _show_numbers(
+        findings,
+        [text("results.head.rows")],
+        columns,
+        [
+            [name, f"{size:,}", *row]
+            for name, size, row in zip(names, sizes, findings.worded(places, columns), strict=True)
+        ],
+        "centroids",
+    )
+
+
+def show_typical_rows(findings: Findings) -> None:
+    data, columns = findings.data, findings.telling_columns(_LISTED_COLUMNS)
+    rows = np.concatenate(findings.measures.typical)
+    if isinstance(data, OwnData):
+        cells = require_upload().table.frame.iloc[data.kept[rows]]
+        values = cells[[data.columns[column] for column in columns]].to_numpy(np.float64)
+        words = [list(map(plain_number, row)) for row in values]
+    else:
+        words = findings.worded(data.points[rows], columns)
+    head = [text("results.head.row")]
+    body = [[findings.trace.labels[row], data.row_number(row)] for row in rows]
+    if data.row_names is not None:
+        head.append(text("results.head.name"))
+        body = [[*start, data.row_names[row]] for start, row in zip(body, rows, strict=True)]
+    st.markdown(f"{text('results.typical_note')} {_columns_note(findings, columns)}")
+    body = [start + rest for start, rest in zip(body, words, strict=True)]
+    _show_numbers(findings, head, columns, body, "typical")
+
+
+def _show_numbers(
+    findings: Findings, head: list[str], columns: list[int], rows: list[list[Any]], tab: str
+) -> None:
+    names = [text("results.head.cluster"), *head, *(findings.data.columns[at] for at in columns)]
+    with st.container(key=f"numbers_{tab}"):
+        show_table(names, rows, text(f"results.tab.{tab}"))
+
+
+def _what_sets_apart(findings: Findings, cluster: int) -> str:
+    profiles = findings.measures.profiles
+    if not profiles.sizes[cluster]:
+        return text("results.empty")
+    traits = [
+        text(
+            "results.high" if profiles.differences[cluster, column] > 0 else "results.low",
+            column=findings.data.columns[column],
+        )
+        for column in profiles.distinctive(cluster)
+    ]
+    return " · ".join(traits) or text("results.average")
+
+
+def _share(share: float) -> str:
+    return "< 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
+
+
+def _columns_note(findings: Findings, shown: list[int]) -> str:
+    count = len(findings.data.columns)
+    return text("results.some_columns", shown=len(shown), count=count) if len(shown) < count else ""

@@ -1,0 +1,142 @@
+"""Labelled rows, centroids and a script. Each file is built on a click, outside the page's run."""
+
+import re
+import weakref
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from kmeans_core.data import export
+from kmeans_core.data.generators import classic
+from kmeans_core.data.layout import unique_names
+from kmeans_core.errors import InputError
+from kmeans_ui import settings
+from kmeans_ui.own_data.holding import PASTED, Upload, require_upload
+from kmeans_ui.own_data.points import OwnData
+from kmeans_ui.results.findings import Findings
+from kmeans_ui.results.script import script_for_download, script_for_upload
+from kmeans_ui.texts import markdown, refusal, text
+from kmeans_ui.work import cached
+
+Build = Callable[[], bytes]
+
+_LONGEST_SHOWN_SCRIPT = 10_000
+_TYPES = {
+    ".csv": "text/csv",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def show_downloads(findings: Findings) -> None:
+    data = findings.data
+    upload = require_upload() if isinstance(data, OwnData) else None
+    stem = _stem(upload.file.name) if upload else settings.DATA.get()
+    labelled = f"{stem}-clusters"
+    files, script = st.columns([2, 3], gap="medium")
+    with files:
+        if upload and isinstance(data, OwnData):
+            _offer_own_rows(upload, data, findings, labelled)
+        else:
+            _offer_rows(findings, labelled)
+        separator = export.separator_for(upload.table) if upload else ","
+        _offer_centroids(findings, f"{stem}-centroids", separator)
+    with script:
+        if upload:
+            code = script_for_upload(data, upload.file, f"{labelled}.csv")
+            st.markdown(markdown("results.script_note", name=upload.file.name))
+        else:
+            code = script_for_download(data, f"{labelled}.csv")
+            st.markdown(markdown("results.script_note", name=f"{labelled}.csv"))
+        with st.container(horizontal=True):
+            _button(text("results.get_script"), "cluster_rows.py", code.encode)
+            if upload and upload.file.name == PASTED:
+                file = weakref.proxy(upload.file)
+                _button(text("results.get_pasted"), PASTED, lambda: file.content)
+        if len(code) <= _LONGEST_SHOWN_SCRIPT:
+            st.code(code, height=400)
+
+
+def _offer_own_rows(upload: Upload, data: OwnData, findings: Findings, name: str) -> None:
+    # Streamlit keeps a button's function after its visitor has left. The table must not stay too.
+    table, kept, labels = weakref.proxy(upload.table), data.kept, findings.trace.labels
+    st.markdown(text("results.rows_note"))
+    if len(data.dropped):
+        st.caption(text("results.blank", count=len(data.dropped)))
+    obstacle = cached(("excel", upload.key), lambda: _obstacle(export.check_excel, upload.table))
+    _offer(
+        "rows",
+        name,
+        lambda: export.labelled_csv(table, kept, labels),
+        lambda: export.labelled_excel(table, kept, labels),
+        obstacle,
+    )
+    if not obstacle:
+        st.caption(text("results.zeros"))
+
+
+def _offer_rows(findings: Findings, name: str) -> None:
+    data, labels, source = findings.data, findings.trace.labels, settings.DATA.get()
+
+    def frame() -> pd.DataFrame:
+        # Undoing the scaling would not give back the last digits.
+        points = classic(source).points if data.standardised else data.points
+        rows = pd.DataFrame(points, columns=list(data.columns))
+        if data.truth is not None:
+            rows["label"] = np.array(data.classes)[data.truth]
+        return rows.assign(cluster=labels)
+
+    n, d = data.points.shape
+    st.markdown(text("results.rows_note"))
+    obstacle = _obstacle(export.check_fits_excel, n, d + 1 + (data.truth is not None))
+    _offer("rows", name, lambda: export.to_csv(frame()), lambda: export.to_excel(frame()), obstacle)
+
+
+def _offer_centroids(findings: Findings, name: str, separator: str) -> None:
+    columns, clusters = findings.data.columns, findings.occupied
+    *_, cluster, size = unique_names([*columns, "cluster", "rows"])
+    places = findings.in_own_units(findings.trace.centroids[clusters])
+    frame = pd.DataFrame(places, columns=list(columns))
+    frame.insert(0, size, findings.measures.profiles.sizes[clusters])
+    frame.insert(0, cluster, clusters)
+    has_commas = separator == ";" and require_upload().table.read_as.number_format == "comma"
+    st.markdown(text("results.centroids_file_note"))
+    _offer(
+        "centroids",
+        name,
+        lambda: export.to_csv(frame, separator, decimal="," if has_commas else "."),
+        lambda: export.to_excel(frame),
+        (),
+    )
+
+
+def _offer(
+    what: str, name: str, csv: Build, excel: Build, obstacle: tuple[InputError, ...]
+) -> None:
+    with st.container(horizontal=True):
+        _button(text(f"results.get_{what}", format="CSV"), f"{name}.csv", csv)
+        if not obstacle:
+            _button(text(f"results.get_{what}", format="Excel"), f"{name}.xlsx", excel)
+    for error in obstacle:
+        st.caption(refusal(error))
+
+
+def _button(label: str, name: str, build: Build) -> None:
+    kind = _TYPES.get(PurePosixPath(name).suffix, "text/plain")
+    st.download_button(label, build, name, kind, on_click="ignore")
+
+
+def _obstacle(check: Callable[..., None], *arguments: object) -> tuple[InputError, ...]:
+    """Why there can be no Excel file, if there cannot: a button has no way to say so."""
+    try:
+        check(*arguments)
+    except InputError as error:
+        return (error.with_traceback(None),)
+    return ()
+
+
+def _stem(name: str) -> str:
+    """The file's name without its ending, in signs that every system allows."""
+    return re.sub(r"[^\w -]+", "_", PurePosixPath(name).stem)[:60].strip(" _-") or "table"

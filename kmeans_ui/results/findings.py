@@ -1,0 +1,80 @@
+"""The figures that describe one clustering, worked out once."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from kmeans_core.checks import Floats, Integers
+from kmeans_core.metrics import Classes, Confusion, adjusted_rand, confusion
+from kmeans_core.profiles import Profiles, profile_clusters, typical_rows
+from kmeans_core.silhouettes import Silhouettes, silhouettes
+from kmeans_core.trace import Trace
+from kmeans_ui.dataset import Dataset
+from kmeans_ui.own_data.points import OwnData
+from kmeans_ui.texts import number, text
+from kmeans_ui.work import Report, compute
+
+_TYPICAL_ROWS = 3
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Measures:
+    profiles: Profiles  # in the space that is clustered
+    typical: list[Integers]
+    silhouettes: Silhouettes | None
+    confusion: Confusion | None  # its classes are positions in the data's
+    adjusted_rand: float | None
+
+
+@dataclass(frozen=True)
+class Findings:
+    data: Dataset
+    trace: Trace
+    measures: Measures
+
+    @property
+    def occupied(self) -> list[int]:
+        """The clusters that have rows."""
+        return [int(cluster) for cluster in np.flatnonzero(self.measures.profiles.sizes)]
+
+    def telling_columns(self, most: int) -> list[int]:
+        """The columns that differ most between clusters, in the data's order."""
+        order = np.argsort(-self.measures.profiles.explained, kind="stable")
+        return sorted(order[:most].tolist())
+
+    def in_own_units(self, positions: Floats) -> Floats:
+        """Without the rounding error that would turn a 0 into 1e-17."""
+        scaled = self.data.scaled
+        values = scaled.to_original(positions)
+        return np.where(np.abs(values) < 1e-14 * np.abs(scaled.offset), 0.0, values)
+
+    def worded(self, positions: Floats, columns: list[int]) -> list[list[str]]:
+        """Positions in the data's own units, with the digits needed to tell them apart."""
+        values = self.in_own_units(positions)[:, columns]
+        span = np.ptp(values, axis=0)
+        excess = np.divide(np.abs(values).max(axis=0), span, np.ones_like(span), where=span > 0)
+        digits = (_DIGITS + np.log10(excess.clip(1, 1e11)).astype(int)).tolist()
+        return [list(map(number, row, digits)) for row in values.tolist()]
+
+
+def findings_of(data: Dataset, trace: Trace) -> Findings:
+    def work(report: Report) -> Measures:
+        labels, k = trace.labels, trace.k
+        profiles = profile_clusters(data.points, labels, k)
+        report(0.4)
+        typical = typical_rows(data.points, labels, k, _TYPICAL_ROWS)
+        report(0.7)
+        widths = silhouettes(data.points, labels, k)
+        if data.truth is None:
+            return Measures(profiles, typical, widths, None, None)
+        unlabelled = data.unlabelled if isinstance(data, OwnData) else None
+        codes = np.where(data.truth == unlabelled, -1, data.truth) if unlabelled else data.truth
+        classes = Classes(tuple(range(unlabelled or len(data.classes))), codes)
+        table = confusion(classes, labels, k)
+        return Measures(profiles, typical, widths, table, adjusted_rand(classes, labels))
+
+    key = ("measures", data.key, trace.k, blake2b(trace.labels.tobytes()).digest())
+    seconds = 0.1 + 1e-7 * len(data.points) + 3e-8 * data.points.size
+    return Findings(data, trace, compute(key, work, text("results.measuring"), seconds))

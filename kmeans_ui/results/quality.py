@@ -1,0 +1,51 @@
+"""How good a clustering is: by its own shape, and against true labels."""
+
+from typing import cast
+
+import streamlit as st
+
+from kmeans_ui.figures import show_chart
+from kmeans_ui.results import charts
+from kmeans_ui.results.findings import Findings
+from kmeans_ui.texts import text
+
+# Kaufman and Rousseeuw's reading of the mean silhouette.
+_STRENGTHS = ((0.7, "strong"), (0.5, "fair"), (0.25, "weak"), (-1.0, "none"))
+
+
+def show_silhouettes(findings: Findings) -> None:
+    widths = findings.measures.silhouettes
+    if widths is None:
+        st.info(text("results.no_silhouette"))
+        return
+    strength = next(name for least, name in _STRENGTHS if widths.mean >= least)
+    headline = text(f"results.strength.{strength}", mean=f"{widths.mean:.2f}")
+    st.markdown(headline)
+    note = text("results.silhouette_note")
+    show_chart(charts.silhouette(widths, findings.occupied), "results_silhouette", note)
+    if widths.sampled:
+        note += " " + text("results.sampled", drawn=len(widths.rows), count=widths.total_rows)
+    st.caption(note)
+
+
+def show_agreement(findings: Findings) -> None:
+    table, data = findings.measures.confusion, findings.data
+    if table is None:
+        return
+    scored = int(table.counts.sum())
+    st.markdown(
+        text(
+            "results.agreement",
+            rand=f"{findings.measures.adjusted_rand:.2f}",
+            matched=int(table.counts.trace()),
+            count=scored,
+            percent=f"{table.accuracy:.1%}",
+        )
+    )
+    classes = [data.classes[cast(int, position)] for position in table.classes]
+    note = text("results.agreement_note")
+    with st.container(width=260 + 90 * len(table.clusters)):
+        show_chart(charts.agreement(table.counts, classes, table.clusters), "results_truth", note)
+    if unlabelled := len(data.points) - scored:
+        note += " " + text("results.unlabelled", count=unlabelled)
+    st.caption(note)

@@ -1,0 +1,74 @@
+"""A Python script that gives the labels on the screen. Every name in it goes through `repr`."""
+
+from kmeans_ui import settings
+from kmeans_ui.dataset import Dataset
+from kmeans_ui.own_data.holding import File
+
+_LINE = 88
+
+
+def script_for_upload(data: Dataset, file: File, output: str) -> str:
+    chosen = ", ".join(f"{name}={v!r}" for name, v in vars(file.options).items() if v is not None)
+    options = f", ReadOptions({chosen})" if chosen else ""
+    return _joined(
+        "from pathlib import Path",
+        "",
+        "from kmeans_core import run",
+        "from kmeans_core.data.columns import select_rows",
+        "from kmeans_core.data.export import labelled_csv",
+        "from kmeans_core.data.preparing import standardise" if data.standardised else None,
+        f"from kmeans_core.data.tables import {'ReadOptions, ' if chosen else ''}read_table",
+        "",
+        f"path = Path({file.name!r})",
+        f"table = read_table(path.read_bytes(), path.name{options})",
+        _list("columns", list(data.columns)),
+        "rows = select_rows(table, columns)",
+        *_clustering(data, "rows.points"),
+        f"Path({output!r}).write_bytes(labelled_csv(table, rows.kept, labels))",
+    )
+
+
+def script_for_download(data: Dataset, name: str) -> str:
+    """For data that came with the app, whose only file is the download of its rows."""
+    return _joined(
+        "import pandas as pd",
+        "",
+        "from kmeans_core import run",
+        "from kmeans_core.data.preparing import standardise" if data.standardised else None,
+        "",
+        f"table = pd.read_csv({name!r}, float_precision='round_trip')",
+        _list("columns", list(data.columns)),
+        "points = table[columns].to_numpy(float).copy(order='C')",
+        *_clustering(data, "points"),
+        "print(labels.tolist())",
+    )
+
+
+def _clustering(data: Dataset, points: str) -> list[str]:
+    lines, start = [], settings.START.get()
+    if data.standardised:
+        lines.append(f"scaled = standardise({points})")
+        points = "scaled.points"
+    init = repr(settings.INIT.get())
+    if start:
+        lines.append(_list("start", [list(row) for row in start]))
+        init = "scaled.from_original(start)" if data.standardised else "start"
+    return [
+        *lines,
+        "labels = run(",
+        f"    {points}, k={settings.K.get()}, init={init},",
+        f"    on_empty={settings.ON_EMPTY.get()!r}, max_iter={settings.MAX_ITER.get()}, "
+        f"seed={settings.SEED.get()},",
+        ").labels",
+    ]
+
+
+def _list(name: str, items: list[object]) -> str:
+    line = f"{name} = {items!r}"
+    if len(line) <= _LINE:
+        return line
+    return "\n".join([f"{name} = [", *(f"    {item!r}," for item in items), "]"])
+
+
+def _joined(*lines: str | None) -> str:
+    return "".join(f"{line}\n" for line in lines if line is not None)
