@@ -1,0 +1,1 @@
+"""The lesson on empty clusters. `failures` and `division` compute, and the rest draws."""

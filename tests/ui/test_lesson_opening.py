@@ -1,0 +1,67 @@
+"""The ways from the lesson to a failing run on the first page."""
+
+import pytest
+
+from kmeans_ui import step_through
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """Gives the frame at which the first page's player opens, and the settings behind it."""
+    frames = []
+
+    def keep(data, reels, *_, **__):
+        frames[:] = reels[0].frames
+        return {}
+
+    monkeypatch.setattr(step_through, "show_player", keep)
+
+    def read(app):
+        assert not app.exception and app.session_state["address"].page == "step_through"
+        address = app.session_state["address"]
+        return frames[int(address.cue.step)], address.values
+
+    return read
+
+
+def press(app, label):
+    (button,) = (each for each in app.main.button if each.label.startswith(label))
+    return button.click().run()
+
+
+def test_a_rate_opens_its_own_run_whatever_the_settings_were(open_app, opened):
+    before = {"data": "iris-example", "spread": 7, "centres": 2, "max_iter": 1}
+    app = open_app("empty_clusters", part="rates", rate_k=8, rate_n=40, rate_runs=200, **before)
+    app.main.selectbox[0].select("Random points").run()
+    frame, values = opened(press(app, "Open a failing run"))
+    assert frame.halts and (frame.sizes.sum(), len(frame.sizes)) == (40, 8)
+    assert (values["init"], values["data_seed"]) == ("random-points", values["seed"])
+
+
+def test_the_search_opens_the_visitors_own_data_at_the_failing_step(open_app, opened):
+    points = "0~8~9~10~19~20"
+    app = open_app("empty_clusters", part="find", data="typed", points=points, start="0~9~20")
+    assert "**Type points** (6 points), with **K = 3**" in app.main.markdown[1].value
+    assert "placed by hand" in app.main.caption[0].value
+    frame, values = opened(press(app, "Find a failing start"))
+    assert frame.halts and values["points"] == points and "start" not in values
+
+
+@pytest.mark.parametrize(
+    ("init", "said"), [("k-means++", "Tried 1,000 seeds"), ("pca-split", "1 start to try")]
+)
+def test_a_fruitless_search_counts_its_seeds_and_offers_a_partition(open_app, opened, init, said):
+    app = open_app("empty_clusters", part="find", init=init, data="iris", k=4)
+    assert said in press(app, "Find a failing start").info[0].value
+    frame, values = opened(press(app, "Try “Random partition”"))
+    assert frame.halts and (values["init"], values["data"]) == ("random-partition", "iris")
+
+
+@pytest.mark.parametrize(
+    "settings", [{"data": "drawn"}, {"data": "upload"}, {"data": "typed", "k": 9}, {"k": 1}]
+)
+def test_a_search_that_cannot_run_says_why(open_app, settings):
+    app = open_app("empty_clusters", part="find", **settings)
+    if not (app.error or app.info):
+        press(app, "Find a failing start")
+    assert not app.exception and len(app.error) + len(app.info) == 1
