@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kmeans_core.compiling import kernel
 from kmeans_core.errors import InputError
 from kmeans_core.lanes import WIDTH
 from kmeans_core.parallel import share
@@ -19,7 +20,7 @@ A = TypeVar("A", bound=NDArray[Any])
 
 # Between these sizes, sums of squared differences neither overflow nor vanish.
 LARGEST, SMALLEST = 1e130, 1e-130
-_CACHED_NUMBERS = 1 << 16
+_TINY_TABLE, _SMALL_TABLE, _CACHED_NUMBERS = 1 << 10, 1 << 14, 1 << 16
 
 
 def frozen(array: A) -> A:
@@ -33,9 +34,7 @@ class Points:
     def __init__(self, values: Floats, largest: float) -> None:
         self.values = values  # (n, d), read-only
         # Estimates in float32 are made of (values - centre) * scale.
-        sample = values[:: len(values) // 16 + 1].copy()
-        sample.sort(axis=0)
-        self.centre = sample[len(sample) // 2]
+        self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_median(values)
         self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
         self._tiles: Floats | None = None
         self._known_distinct = 1
@@ -63,6 +62,12 @@ class Points:
             return at_most
         self._known_distinct = count = len(first_distinct(self.values, at_most))
         return count
+
+
+def _rough_median(values: Floats) -> Floats:
+    sample = np.sort(values[:: len(values) // 16 + 1], axis=0)
+    median: Floats = sample[len(sample) // 2]
+    return median
 
 
 def first_distinct(
@@ -100,12 +105,17 @@ def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
     if given.shape[1] == 0:
         raise InputError("no_columns", "The points have no columns.")
     flags = given.flags
-    if flags.c_contiguous and flags.aligned and (borrow or (flags.owndata and not flags.writeable)):
+    small = given.size <= _SMALL_TABLE
+    fixed = borrow or (flags.owndata and not flags.writeable)
+    if fixed and flags.c_contiguous and flags.aligned:
         values = given.view() if flags.writeable else given
-        largest = _scan(given, None)
+        largest = _largest(values) if small else _scan(values, None)
+    elif small:
+        values = given.copy()
+        largest = _largest(values)
     else:
         values = np.empty(given.shape)
-        largest = _scan(given, values)
+        largest = _scan(values, given)
     if not largest <= LARGEST:
         _refuse_value(values, "points")
     return Points(frozen(values), largest)
@@ -202,25 +212,29 @@ def _largest(values: Floats) -> float:
     return float(max(values.item(values.argmax()), -values.item(values.argmin())))
 
 
-def _scan(given: Floats, copy: Floats | None) -> float:
-    """_largest() block by block. Fills `copy` on the way, while a block is in the cache."""
-    rows = 1 + _CACHED_NUMBERS // given.shape[1]
-    if copy is not None and len(given) <= rows:
-        copy[:] = given
-        return _largest(copy)
-    extremes: list[float] = []
+@kernel
+def _largest_bits(numbers: NDArray[np.int64]) -> int:
+    """Without their sign, floats sort as their bits do, and NaN comes last."""
+    largest = 0
+    for place in range(len(numbers)):
+        largest = max(largest, numbers[place] & 0x7FFF_FFFF_FFFF_FFFF)
+    return largest
+
+
+def _scan(values: Floats, source: Floats | None) -> float:
+    """_largest() on threads. Fills `values` from `source` on the way, while a block is cached."""
+    rows = len(values) if source is None else 1 + _CACHED_NUMBERS // values.shape[1]
+    bits, found = frozen(values.view(np.int64)), []
 
     def scan(start: int, stop: int) -> None:
         for first in range(start, stop, rows):
             span = slice(first, min(first + rows, stop))
-            block = given[span]
-            if copy is not None:
-                copy[span] = block
-                block = copy[span]
-            extremes.extend((block.max(), -block.min()))
+            if source is not None:
+                values[span] = source[span]
+            found.append(_largest_bits(bits[span].ravel()))
 
-    share(scan, len(given), given.size // 8)
-    return math.nan if any(map(math.isnan, extremes)) else float(max(extremes))
+    share(scan, len(values), values.size // 8)
+    return float(np.int64(max(found)).view(np.float64))
 
 
 def _refuse_value(values: Floats, what: str) -> None:

@@ -57,7 +57,9 @@ def stop(scene: Scene) -> None:
 def random(scene: Scene) -> list[Remedy]:
     spare = _SparePoints(scene)
     means = cluster_means(scene.data, scene.labels, len(scene.sizes))
-    spare.free &= squared_errors(spare.points, means, scene.labels) > 0
+    off_means = squared_errors(spare.points, means, scene.labels) > 0
+    # Keep off the centroids both before and after this update, or at least after it.
+    spare.free = spare.free & off_means if off_means[spare.free].any() else off_means
     remedies = []
     for cluster in scene.empty:
         rows = np.flatnonzero(spare.free)

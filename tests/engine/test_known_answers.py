@@ -125,3 +125,14 @@ def test_how_often_a_cluster_goes_empty():
     for count, rate in zip(counts.values(), (0.65, 0.0085), strict=True):
         # Three deviations of the difference between two samples of this size.
         assert abs(count / runs - rate) < 3 * np.sqrt(2 * rate * (1 - rate) / runs)
+
+
+@pytest.mark.parametrize("policy", ["random", "farthest", "split"])
+def test_rows_that_differ_in_the_last_bit_still_get_a_cluster_each(policy):
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        points = 0.3 + np.spacing(0.3) * rng.integers(4, size=(rng.integers(2, 12), 1))
+        k = len(np.unique(points))
+        for init in (*INITIALISERS, points[[0] * k]):
+            trace = run(points, k, init, policy, seed=seed)
+            assert (trace.stop, trace.steps[-1].empty, trace.inertia) == ("converged", (), 0)
