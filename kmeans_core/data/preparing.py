@@ -1,5 +1,6 @@
 """Scaling columns, and flattening many columns to two for a picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,12 +58,16 @@ class Projection:
         return np.concatenate([(block - self.centre) @ self.axes for block in _blocks(values)])
 
 
-def principal_components(points: Floats) -> Projection:
+def principal_components(
+    points: Floats, progress: Callable[[float], None] = lambda _: None
+) -> Projection:
     """The plane that keeps the most variance of points with two or more columns."""
     centre = points.mean(axis=0)
     extent = float(np.ptp(points, axis=0).max()) or 1.0
     scatter = np.zeros((len(centre), len(centre)))
-    for block in _blocks(points):
+    blocks = _blocks(points)
+    for done, block in enumerate(blocks):
+        progress(done / len(blocks))
         centred = (block - centre) / extent
         scatter += centred.T @ centred
     variances, directions = np.linalg.eigh(scatter)

@@ -86,7 +86,7 @@ def _marks(trace: Trace, index: int, step: Step, empty: tuple[int, ...]) -> Iter
         label = text("player.empty") if cluster == empty[0] else ""  # they often crowd together
         yield Mark("halo", step.centroids[cluster], label=label, alarm=True)
     for repair in step.repairs:
-        before, after = trace.centroid_history[index - 1 : index + 1, repair.cluster]
+        before, after = (each.centroids[repair.cluster] for each in (trace.steps[index - 1], step))
         if np.isnan(before).any():
             continue
         if np.isnan(after).any():

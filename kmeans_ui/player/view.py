@@ -1,6 +1,7 @@
 """The flat picture of a data set: which two coordinates are drawn, and for which rows."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,10 @@ from kmeans_core.data.preparing import Floats, Projection, principal_components
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.settings import X_AXIS, Y_AXIS
 from kmeans_ui.texts import text
-from kmeans_ui.work import cached
+from kmeans_ui.work import Report, cached, compute
 
 MOST_DRAWN = 1_000_000
+_NOTICEABLE_SECONDS = 0.3
 _EMPTY_CANVAS = np.array([[0.0, 0.0], [10.0, 10.0]])
 
 
@@ -40,7 +42,11 @@ def view_of(data: Dataset) -> View:
     if d > 2:
         chosen = (X_AXIS.get() - 1, Y_AXIS.get() - 1)
         columns = chosen if 0 <= min(chosen) <= max(chosen) < d else ()
-    return cached(("view", data.key, columns), lambda: _build(data, columns))
+    key = ("view", data.key, columns)
+    seconds = 0 if columns else (data.points.size * (300 + d) + 10 * d**3) * 2e-11
+    if seconds < _NOTICEABLE_SECONDS:
+        return cached(key, lambda: _build(data, columns, lambda _: None))
+    return compute(key, partial(_build, data, columns), text("view.projecting"), seconds)
 
 
 def axis_names(data: Dataset, view: View) -> list[str]:
@@ -63,10 +69,10 @@ def view_notes(data: Dataset, view: View) -> list[str]:
     return notes
 
 
-def _build(data: Dataset, columns: tuple[int, ...]) -> View:
+def _build(data: Dataset, columns: tuple[int, ...], report: Report) -> View:
     random = np.random.default_rng(0)
     n = len(data.points)
-    projection = None if columns else principal_components(data.points)
+    projection = None if columns else principal_components(data.points, report)
     rows = np.sort(random.choice(n, MOST_DRAWN, replace=False)) if n > MOST_DRAWN else None
     flat = _flatten(data.points, columns, projection)[slice(None) if rows is None else rows].T
     if len(columns) == 1 and n > 30:  # few enough points are clearer on one line
