@@ -51,7 +51,7 @@ def _seconds(data: Dataset, max_k: int) -> float:
     """A rough forecast on two cores. Larger data is sampled down to about these sizes."""
     n, d = data.points.shape
     rows = min(n, max(500, min(10_000, 200_000 // d)))
-    return 0.02 * max_k + 2.5e-7 * rows * (min(d, rows) + 8) * max_k**1.6
+    return 0.01 * max_k + 2e-7 * rows * (min(d, rows) + 2) * math.pow(max_k, 1.5)
 
 
 def _show_suggestion(suggestion: Suggestion) -> None:

@@ -19,6 +19,7 @@ from kmeans_core.data.numerals import matches
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 
+_CSV_BLOCK_ROWS = 50_000  # so that the only whole copy is the result
 _FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
 _HARMLESS = r"^ *(-+|[-+－][0-9０-９.,' $€£¥円%\x{a0}\x{202f}]+([eE][-+]?\d+)?) *$"
 # What a number cell cannot hold: leading zeros, signs such as $ and %, and more than 15 digits.
@@ -58,10 +59,14 @@ def labelled_excel(
 def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """UTF-8 with the mark that Excel needs in order to see it. The index is not written."""
     names = _csv_cells(pd.Series(frame.columns.map(str)), separator).to_pylist()
-    columns = [_csv_cells(column, separator, decimal) for _, column in frame.items()]
-    lines = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
-    text = "\r\n".join([separator.join(names), *lines.to_pylist(), ""])
-    return codecs.BOM_UTF8 + text.encode()
+    output = io.BytesIO()
+    output.write(codecs.BOM_UTF8 + f"{separator.join(names)}\r\n".encode())
+    for start in range(0, len(frame), _CSV_BLOCK_ROWS):
+        block = frame.iloc[start : start + _CSV_BLOCK_ROWS]
+        columns = [_csv_cells(column, separator, decimal) for _, column in block.items()]
+        lines = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string()))
+        output.write("\r\n".join([*lines.to_pylist(), ""]).encode())
+    return output.getvalue()
 
 
 def to_excel(frame: pd.DataFrame) -> bytes:

@@ -13,18 +13,21 @@ from kmeans_ui.work import cached
 _MOST_REASONS = 30
 
 
-def show_features(upload: Upload, wrap: bool = True) -> None:
-    columns = desk().columns
+def show_features(upload: Upload) -> None:
+    key = f"features_{upload.key}"
+    # On every run: the list is new to the browser on another page, or when its popover opens.
+    st.session_state[key] = list(desk().columns.features)
     st.multiselect(
         text("data.features"),
         upload.table.number_columns,
         placeholder=text("data.features_placeholder"),
         select_all=False,
-        wrap=wrap,
-        **tie_widget(
-            f"features_{upload.key}", list(columns.features), lambda names: _use(upload, names)
-        ),
+        wrap=True,
+        key=key,
+        on_change=lambda: _use(upload, st.session_state[key]),
     )
+    if (suggested := upload.suggestion.features) and suggested != desk().columns.features:
+        st.button(text("data.suggested"), type="tertiary", on_click=_use, args=(upload, suggested))
 
 
 def show_left_out(upload: Upload) -> None:

@@ -6,6 +6,7 @@ from kmeans_core.data import limits
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 from kmeans_ui import settings
+from kmeans_ui.address import tie_widget
 from kmeans_ui.figures import show_table
 from kmeans_ui.own_data import columns, notes, receiving
 from kmeans_ui.own_data.holding import Columns, Upload, desk, held_upload, use_upload
@@ -104,8 +105,9 @@ def _show_choices(upload: Upload) -> None:
         columns.show_left_out(upload)
     columns.show_label_and_name(upload)
     if settings.DATA.get() == "upload":
-        explanation = text("sidebar.standardise_help")
-        st.toggle(text("sidebar.standardise"), help=explanation, **settings.STANDARDISE.widget())
+        # Under the sidebar's key, the switch there would show as off after a change of page.
+        tied = tie_widget("data_standardise", settings.STANDARDISE.get(), settings.STANDARDISE.set)
+        st.toggle(text("sidebar.standardise"), help=text("sidebar.standardise_help"), **tied)
     else:
         st.button(text("data.use"), on_click=use_upload)
     if strays := notes.stray_notes(upload, desk().columns.features):

@@ -73,7 +73,7 @@ def _classes(
     if label is None:
         return None, ()
     codes, values = pd.factorize(table.frame[label].iloc[kept], sort=True)
-    if not 0 < len(values) <= MOST_CLASSES:
+    if not len(values) or table.frame[label].nunique() > MOST_CLASSES:
         return None, ()
     word = plain_number if label in table.number_columns else str
     return np.where(codes < 0, len(values), codes), tuple(map(word, values))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from kmeans_core.errors import InputError
 from kmeans_ui.own_data import notes, receiving
-from kmeans_ui.own_data.columns import show_features
+from kmeans_ui.own_data.columns import show_features, show_left_out
 from kmeans_ui.own_data.holding import Upload, desk, held_upload
 from kmeans_ui.own_data.points import chosen_data
 from kmeans_ui.texts import text
@@ -18,10 +18,19 @@ def show_sidebar() -> None:
         receiving.show_refusal(all_options=False)
         if upload := held_upload():
             st.caption(notes.size_note(upload))
-            show_features(upload, wrap=False)
+            _show_columns(upload)
             _show_notes(upload)
         link = text("data.to_preview" if upload or desk().refusal else "data.to_paste")
         st.page_link("pages/data.py", label=link)
+
+
+def _show_columns(upload: Upload) -> None:
+    """Behind a button, since a list of names would push K and the start out of sight."""
+    chosen, offered = len(desk().columns.features), len(upload.table.number_columns)
+    label = text("data.columns_chosen", chosen=chosen, offered=offered)
+    with st.popover(label, width="stretch", key="columns_popover"), st.container(width=420):
+        show_features(upload)
+        show_left_out(upload)
 
 
 def _show_notes(upload: Upload) -> None:

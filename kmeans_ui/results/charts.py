@@ -17,7 +17,7 @@ Figure = dict[str, Any]
 
 HEIGHT = 340
 MOST_DOTS = 2_000
-_LONGEST_TICK = 24
+_LONGEST_TICK, _MOST_TICKS = 24, 20
 _MOST_WORDED_COLUMNS = 8
 _GREY = "#888"
 _LOW_TO_HIGH = [[0, "#4f94cd"], [0.5, "#f2f2f2"], [1, "#e8833a"]]
@@ -156,6 +156,7 @@ def _grid(
     most_worded: int = _MOST_WORDED_COLUMNS,
 ) -> Figure:
     """Axes count positions, since Plotly would merge, sort or parse names as categories."""
+    titles = [cluster_name(cluster) for cluster in clusters]
     has_room = len(clusters) <= most_worded and height >= 16 * len(names)
     cells = {
         "type": "heatmap",
@@ -163,14 +164,15 @@ def _grid(
         "text": [list(row) for row in words],
         "texttemplate": "%{text}" if has_room else "",
         "textfont": {"color": "#111", "size": 12},
-        "hovertext": hover,
+        "hovertext": [list(map("{}<br>{}".format, titles, row)) for row in hover],
         "hovertemplate": "%{hovertext}<extra></extra>",
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
     fixed = {"fixedrange": True, "showgrid": False, "zeroline": False, "automargin": True}
-    across = {"tickvals": list(range(len(clusters))), "ticktext": list(map(str, clusters))}
+    ticks = range(0, len(clusters), (len(clusters) - 1) // _MOST_TICKS + 1)
+    across = {"tickvals": list(ticks), "ticktext": [str(clusters[tick]) for tick in ticks]}
     down = {"tickvals": list(range(len(names))), "ticktext": list(map(_tick, names))}
     title = {"text": text("results.head.cluster"), "standoff": 4}
     return _figure(

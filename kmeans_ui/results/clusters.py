@@ -1,6 +1,5 @@
 """What each cluster is like: its size, what sets it apart, its centroid and its typical rows."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from kmeans_ui.figures import show_chart, show_table
 from kmeans_ui.own_data.holding import require_upload
 from kmeans_ui.own_data.notes import dropped_note
 from kmeans_ui.own_data.points import OwnData, plain_number
-from kmeans_ui.player.view import view_notes, view_of
+from kmeans_ui.player.view import view_of
 from kmeans_ui.results import charts
 from kmeans_ui.results.findings import Findings
 from kmeans_ui.texts import text
@@ -25,9 +24,14 @@ def show_overview(findings: Findings) -> None:
     with picture:
         view = view_of(data)
         show_chart(charts.scatter(findings, view), "results_points", text("results.points_alt"))
-        notes = view_notes(data, replace(view, rows=None))
+        notes, d = [], len(data.columns)
+        if view.projection:
+            percent = round(100 * view.projection.share)
+            notes.append(text("results.projected", count=d, percent=percent))
+        elif d != 2:
+            notes.append(text("results.pair", count=d) if d > 2 else text("view.one_column"))
         if n > charts.MOST_DOTS:
-            notes.append(text("view.sampled", drawn=charts.MOST_DOTS, count=n))
+            notes.append(text("results.sampled", drawn=charts.MOST_DOTS, count=n))
         st.caption(" ".join(notes))
     with profile:
         columns = findings.telling_columns(_CHARTED_COLUMNS)

@@ -36,7 +36,7 @@ def script_for_download(data: Dataset, name: str) -> str:
         "from kmeans_core import run",
         "from kmeans_core.data.preparing import standardise" if data.standardised else None,
         "",
-        f"table = pd.read_csv({name!r}, float_precision='round_trip')",
+        f"table = pd.read_csv({name!r}, engine='pyarrow')",
         _list("columns", list(data.columns)),
         "points = table[columns].to_numpy(float).copy(order='C')",
         *_clustering(data, "points"),

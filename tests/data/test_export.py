@@ -86,3 +86,12 @@ def test_what_excel_would_lose_is_refused(frame, code):
     with pytest.raises(InputError) as refusal:
         to_excel(frame)
     assert refusal.value.code == code
+
+
+def test_a_csv_of_several_blocks_has_every_row_once():
+    frame = pd.DataFrame({"n": range(120_001)}) / 2
+    assert to_csv(frame, ";", decimal=",").decode("utf-8-sig").split("\r\n") == [
+        "n",
+        *(f"{n // 2},5" if n % 2 else str(n // 2) for n in range(120_001)),
+        "",
+    ]

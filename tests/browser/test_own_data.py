@@ -1,0 +1,148 @@
+import csv
+import io
+import re
+from urllib.request import urlopen
+
+import numpy as np
+from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
+
+AWKWARD = ["<b>x</b>", "$a$", "[x](y)", "%{x}", ":smile:", "=1+1"]
+NAME = " ".join(reversed(AWKWARD))
+
+
+def as_csv(rows, encoding="utf-8"):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode(encoding)
+
+
+def cells_of(workbook):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
+def upload(visitor, content, name="mine.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    visitor.page.locator("input[type=file]").set_input_files(file)
+    shows(visitor, name)
+
+
+def shows(visitor, words):
+    expect(visitor.page.get_by_text(words).locator("visible=true").first).to_be_visible()
+    visitor.settle()
+
+
+def turn_to(visitor, page, words):
+    visitor.page.get_by_role("link", name=page, exact=True).click()
+    shows(visitor, words)
+
+
+def tab(visitor, name):
+    visitor.page.get_by_role("tab", name=name).click()
+    return visitor.page.get_by_role("tabpanel", name=name)
+
+
+def download(visitor, label):
+    with visitor.page.expect_download() as event:
+        visitor.button(label).click()
+    return event.value.path().read_bytes()
+
+
+def test_from_a_japanese_file_to_labelled_rows(new_visitor):
+    rows = [["顧客番号", "名前", "年齢", "購入額"]]
+    rows += [
+        [f"{i + 1:04}", f"山田{i}", 20 + 40 * (i % 2) + i % 5, 100 + 800 * (i % 2) + i * 7 % 30]
+        for i in range(30)
+    ]
+    rows[3][1], rows[5][3] = "=1+1", ""
+    visitor = new_visitor(locale="ja-JP").open("/data", player=False)
+    upload(visitor, as_csv(rows, "cp932"), "顧客.csv")
+    shows(visitor, "Shift-JIS")
+    shows(visitor, "行番号：6")
+    visitor.press("よい K を探す")
+    shows(visitor, "K = 2 が")
+    visitor.page.locator(".js-plotly-plot .point").nth(1).click(force=True)
+    shows(visitor, "見つかりませんでした")
+    assert visitor.query == {"lang": "ja", "data": "upload", "k": "2"}
+
+    tab(visitor, "ダウンロード")
+    content = download(visitor, "行（CSV）")
+    assert content.startswith(b"\xef\xbb\xbf")
+    saved = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+    typed = [[str(cell).replace("=1+1", "'=1+1") for cell in row] for row in rows]
+    assert [row[:4] for row in saved] == typed
+    young, old = saved[1][4], saved[2][4]
+    assert {young, old} == {"0", "1"}
+    assert [row[4] for row in saved[1:]] == [young, old] * 2 + ["", old] + [young, old] * 12
+    assert cells_of(download(visitor, "行（Excel）"))[3] == ["0003", "=1+1", 22, 114, int(young)]
+
+
+def test_awkward_words_stay_literal_everywhere(visitor):
+    points = np.random.default_rng(0).normal(size=(12, 6)).round(2)
+    points[:6] += 9
+    rows = [[f"{NAME} {i}", *row, AWKWARD[i // 2]] for i, row in enumerate(points.tolist())]
+    rows.append([NAME, NAME, *points[0, 1:], AWKWARD[0]])
+    page = visitor.open("/data?data=upload&k=2", player=False).page
+    upload(visitor, as_csv([["name", *AWKWARD, "class"], *rows]), "$a$ :smile: <b>.csv")
+    shows(visitor, f"<b>x</b> has a cell that is not a number and counts as a gap: {NAME}")
+    for place in (page.locator("thead"), page.get_by_test_id("stMultiSelect")):
+        for word in AWKWARD:
+            expect(place).to_contain_text(word)
+
+    turn_to(visitor, "Results", "What sets it apart")
+    expect(page.get_by_role("switch", name="Standardise")).to_be_checked()
+    expect(page.locator(".st-key-results_profile .ytick text")).to_have_text(AWKWARD)
+    page.locator(".st-key-results_points .point").first.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text(NAME)
+    page.locator(".st-key-results_profile .nsewdrag").hover(position={"x": 9, "y": 9}, force=True)
+    expect(page.locator(".st-key-results_profile .hovertext")).to_contain_text(AWKWARD[0])
+    expect(tab(visitor, "Centroids").locator("thead th")).to_contain_text(AWKWARD)
+    expect(tab(visitor, "Typical rows")).to_contain_text(NAME)
+    ticks = tab(visitor, "True labels").locator(".ytick text")
+    expect(ticks).to_have_count(6)
+    assert sorted(ticks.all_text_contents()) == sorted(AWKWARD)
+    expect(tab(visitor, "Download")).to_contain_text(repr(AWKWARD))
+    assert cells_of(download(visitor, "Centroids (Excel)"))[0] == ["cluster", "rows", *AWKWARD]
+
+    turn_to(visitor, "Step through", "Next")
+    visitor.page.get_by_role("switch", name="Standardise").press("Space")
+    expect(page).to_have_url(re.compile("standardise=0"))
+    visitor.settle().choose("Across", AWKWARD[0])
+    expect(visitor.player.locator(".km-stage")).to_contain_text(AWKWARD[0])
+    expect(visitor.player.locator(".km-stage")).to_contain_text(AWKWARD[1])
+    page.mouse.move(*visitor.settle().pixel(*points[8, :2]))
+    expect(visitor.player).to_contain_text(f"{NAME} 8")
+    assert visitor.query.keys() <= {"data", "k", "lang", "standardise", "x", "step"}
+
+
+def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):
+    owner = new_visitor().open("/")
+    owner.choose("Data", "Your own file")
+    shows(owner, "No file is loaded")
+    points = np.random.default_rng(1).normal(size=(40, 3)).round(3).tolist()
+    upload(owner, as_csv([["secret", "b", "c"], *points, [1.5, "", 2.5]]))
+    shows(owner, "Clustering uses all 3 columns")
+    shows(owner, "1 row dropped")
+    with owner.new_run():
+        owner.press("New start")
+    owner.press("Columns: 3 of 3")
+    with owner.new_run():
+        owner.page.get_by_role("button", name="Remove b").click()
+    expect(owner.player).to_contain_text("secret")
+    expect(owner.page.get_by_text("1 row dropped")).to_have_count(0)
+
+    other = new_visitor().open(owner.page.url.removeprefix(server.url), player=False)
+    shows(other, "No file is loaded")
+    upload(other, as_csv([["u", "v"], *(row[:2] for row in points)]))
+    turn_to(other, "Your data", "40 rows, 2 columns")
+    assert "secret" not in other.page.content()
+    owner.page.keyboard.press("Escape")
+    turn_to(owner, "Your data", "41 rows, 3 columns")
+
+
+def test_streamlit_keeps_no_copy_of_an_upload(visitor, server):
+    visitor.open("/data", player=False)
+    upload(visitor, b"a,b\n" + b"1.25,2.5\n3.5,4.75\n" * 100_000)
+    shows(visitor, "Ready to cluster: 200,000 rows")
+    with urlopen(f"{server.url}/_stcore/metrics") as response:
+        held = re.findall(r'"UploadedFileManager".*\} (\d+)', response.read().decode())
+    assert sum(map(int, held)) == 0
