@@ -16,6 +16,7 @@ from kmeans_ui.texts import markdown, refusal, text
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _LONGEST_CELL = 30, 60, 60
 _MOST_DROPPED_LISTED = 2_000
+_REASONS_IN_SIGHT = 4
 
 
 def show_data() -> None:
@@ -101,7 +102,8 @@ def _show_choices(upload: Upload) -> None:
         st.error(text("data.no_numbers"))
         return
     columns.show_features(upload)
-    with st.container(gap="xsmall"):
+    is_long = len(upload.suggestion.left_out) > _REASONS_IN_SIGHT
+    with st.container(gap="xsmall", height=200 if is_long else "content"):
         columns.show_left_out(upload)
     columns.show_label_and_name(upload)
     if settings.DATA.get() == "upload":

@@ -43,7 +43,10 @@ def show_uploader() -> None:
             context.uploaded_file_mgr.remove_session_files(context.session_id)
 
     # The uploader's own words are English in any language, so the style sheet replaces them.
-    words = f'--km-browse: "{text("data.browse")}"; --km-drop: "{text("data.drop")}";'
+    words = " ".join(
+        f'--km-{name}: "{text(f"data.{name}", megabytes=MAX_BYTES >> 20)}";'
+        for name in ("browse", "drop", "not_sent")
+    )
     st.html(f"<style>:root {{ {words} }} {STYLES.read_text('utf-8')}</style>")
     st.file_uploader(text("data.file"), key=key, on_change=take, label_visibility="collapsed")
 

@@ -95,7 +95,9 @@ def agreement(counts: Any, classes: Sequence[str], clusters: Sequence[int]) -> F
     ]
     colours = {"colorscale": _NONE_TO_ALL, "zmin": 0, "zmax": 1}
     height = min(max(80 + 40 * len(classes), 200), max(440, 80 + 16 * len(classes)))
-    return _grid(shares, words, hover, classes, clusters, colours, height, most_worded=20)
+    figure = _grid(shares, words, hover, classes, clusters, colours, height, most_worded=20)
+    figure["layout"]["yaxis"]["title"] = {"text": text("data.label")}
+    return figure
 
 
 def silhouette(widths: Silhouettes, clusters: list[int]) -> Figure:

@@ -146,3 +146,19 @@ def test_streamlit_keeps_no_copy_of_an_upload(visitor, server):
     with urlopen(f"{server.url}/_stcore/metrics") as response:
         held = re.findall(r'"UploadedFileManager".*\} (\d+)', response.read().decode())
     assert sum(map(int, held)) == 0
+
+
+def test_a_file_past_the_limit_is_turned_away_with_the_cause(visitor, tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(220_000_000)
+    page = visitor.open("/data", player=False).page
+    upload(visitor, b"a,b\n1.5,2\n3.5,7\n4.5,1\n")
+    shows(visitor, "Ready to cluster: 3 rows")
+    uploader = page.get_by_test_id("stFileUploader")
+    expect(uploader).to_have_count(1)
+    message = "element => getComputedStyle(element, '::after').content"
+    assert uploader.evaluate(message) == "none"
+    page.locator("input[type=file]").set_input_files(tmp_path / "huge.csv")
+    shows(visitor, "huge.csv")
+    assert "limit of 200 MB" in uploader.evaluate(message)
+    shows(visitor, "Ready to cluster: 3 rows")
