@@ -35,10 +35,11 @@ class Address:
     def cue_step(self, step: int | str) -> None:
         self.cue = replace(self.cue, step=str(step), serial=self.cue.serial + 1)
 
-    def cue_within(self, last: int) -> dict[str, int]:
-        """The cue for a run whose last step is `last`."""
+    def cue_within(self, last: int, first_empty: int) -> dict[str, int]:
+        """The cue as a number, which the words "last" and "empty" also stand for."""
+        named = {"last": last, "empty": first_empty}
         try:
-            step = last if self.cue.step == "last" else whole(0, last)(self.cue.step)
+            step = named[self.cue.step] if self.cue.step in named else whole(0, last)(self.cue.step)
         except BadValueError as error:
             step = 0
             if self.report:

@@ -16,9 +16,12 @@ def parse_rows(typed: str) -> Rows:
     """Rows end at a line break, `;`, `~` or `)`. Commas, spaces or `_` part their numbers."""
     rows: list[tuple[float, ...]] = []
     for line in re.split(r"[\n;~)\]]", unicodedata.normalize("NFKC", typed).replace("−", "-")):
+        line = re.sub(r"^.*[^\W\d_]\w*\s*[=:]?\s*(?=[(\[])", "", line)  # a name, as in A1(2, 10)
         cells = re.findall(r"[^\s,、_(\[]+", line)
         if not cells:
             continue
+        if re.search(r"\d,\d", line) and re.search(r"\d\s+[-+\d]", line):
+            raise BadValueError("address.decimal_comma", row=len(rows) + 1)
         row = tuple(_number(cell, len(rows) + 1) for cell in cells)
         if rows and len(row) != len(rows[0]):
             raise BadValueError(

@@ -1,10 +1,12 @@
 """The run that the visitor's settings describe."""
 
-import numpy as np
-from kmeans_core.trace import Trace
+import math
 
-from kmeans_core import run
+import numpy as np
+
+from kmeans_core import nearest, run
 from kmeans_core.data.preparing import Floats
+from kmeans_core.trace import Trace
 from kmeans_ui import settings
 from kmeans_ui.address import BadValueError
 from kmeans_ui.coordinates import Rows
@@ -57,11 +59,27 @@ def as_start(centroids: Floats, data: Dataset) -> Rows:
     return tuple(map(tuple, data.scaled.to_original(centroids).tolist()))
 
 
-def start_to_edit(data: Dataset) -> Rows:
-    """The first rows of the data, with few enough digits to edit."""
-    rows = data.scaled.to_original(data.points[: settings.K.get()])
-    digits = 4 - np.floor(np.log10(np.ptp(data.points, axis=0).clip(1e-300) * data.scaled.scale))
+def readable_start(centroids: Floats, data: Dataset) -> Rows:
+    """`as_start`, to a hundred-thousandth of the clusters' reach: few enough digits to edit."""
+    # The median gap between rows stays small beside one far outlier, as the range would not.
+    gaps = np.abs(np.diff(data.points[:: len(data.points) // 1000 + 1], axis=0))
+    reach = np.median(gaps, axis=0) * data.scaled.scale if len(gaps) else np.zeros(gaps.shape[1])
+    places = [5 - math.floor(math.log10(size)) if size else None for size in reach.tolist()]
     return tuple(
-        tuple(round(value, int(places)) for value, places in zip(row, digits, strict=True))
-        for row in rows.tolist()
+        tuple(
+            value if at is None else round(value, at) for value, at in zip(row, places, strict=True)
+        )
+        for row in as_start(centroids, data)
     )
+
+
+def resized_start(start: Rows, k: int, data: Dataset) -> Rows:
+    """The first `k` of these centroids. Any more go on the rows that are farthest from the rest."""
+    if not start:
+        start = readable_start(data.points[:1], data)
+    if len(start) < k:
+        sample = data.points[:: data.points.size // 100_000 + 1]
+        while len(start) < k:
+            _, squared = nearest(sample, data.scaled.from_original(np.array(start)))
+            start += readable_start(sample[[squared.argmax()]], data)
+    return start[:k]

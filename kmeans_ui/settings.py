@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
+
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
-
 from kmeans_ui.address import BadValueError, Setting, address, decimal, one_of, switch, whole
 from kmeans_ui.coordinates import Rows, for_address, parse_rows
 from kmeans_ui.drawing import Stroke, parse_strokes, show_strokes

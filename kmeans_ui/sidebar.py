@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 import streamlit as st
-from kmeans_core.empty_clusters import POLICIES
-from kmeans_core.initialisers import INITIALISERS
 
+from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
+from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui import settings as s
-from kmeans_ui.address import BadValueError, Setting, tie_widget
+from kmeans_ui.address import BadValueError, Setting, address, tie_widget
 from kmeans_ui.coordinates import Rows, for_typing, parse_rows
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.hands_on.actions import change_by_hand
 from kmeans_ui.link import show_copy_link
 from kmeans_ui.player.narration import PLACED
-from kmeans_ui.runs import check_start, initialiser_name, start_to_edit
+from kmeans_ui.runs import check_start, initialiser_name, resized_start
 from kmeans_ui.sources import current_data
 from kmeans_ui.texts import LANGUAGE, LANGUAGES, markdown, text
 from kmeans_ui.uploads import show_upload_controls
@@ -62,7 +62,7 @@ def view_part() -> None:
 
 
 def k_part() -> None:
-    st.number_input(text("sidebar.k"), 1, s.MOST_CLUSTERS, **s.K.widget(s.choose_k))
+    st.number_input(text("sidebar.k"), 1, s.MOST_CLUSTERS, **s.K.widget(_choose_k))
 
 
 def start_part() -> None:
@@ -103,6 +103,7 @@ def footer() -> None:
 
 
 def new_start() -> None:
+    _keep_start_for_undo()
     # PCA split has no randomness, so a new seed alone would change nothing.
     init = "random-points" if s.INIT.get() == "pca-split" else s.INIT.get()
     s.choose_start(init, (s.SEED.get() + 1) % (s.LARGEST_SEED + 1))
@@ -127,7 +128,12 @@ def choose(
 def _policy() -> None:
     policy = s.ON_EMPTY
     choose(
-        "sidebar.on_empty", "names.policy", list(POLICIES), policy.name, policy.get(), policy.set
+        "sidebar.on_empty",
+        "names.policy",
+        list(POLICIES),
+        policy.name,
+        policy.get(),
+        _choose_policy,
     )
 
 
@@ -166,7 +172,35 @@ def _typed_rows(name: str, rows: Rows, apply: Callable[[Rows], None]) -> None:
         st.error(text("sidebar.not_applied", cause=markdown(error.text_key, **error.details)))
 
 
+def _keep_start_for_undo() -> None:
+    if s.START.get() and _data_if_any():
+        change_by_hand(0)
+
+
+def _choose_k(k: int) -> None:
+    """Placed centroids stay: K adds to them or takes the last away."""
+    _keep_start_for_undo()
+    data = _data_if_any()
+    if s.START.name in address().values and s.START.get() and data and len(data.points):
+        s.place_start(resized_start(s.START.get(), k, data))
+    else:
+        s.choose_k(k)
+
+
+def _choose_policy(name: str) -> None:
+    s.ON_EMPTY.set(name)
+    if address().page == "step_through":
+        address().cue_step("empty")  # the runs are the same up to there
+
+
+def _one_a_line(rows: Rows) -> Rows:
+    return tuple((value,) for value in rows[0])
+
+
 def _set_points(rows: Rows) -> None:
+    change_by_hand(0)
+    if len(rows) == 1 and len(rows[0]) > 2:  # one point is no exercise: this is a list of numbers
+        rows = _one_a_line(rows)
     s.POINTS.set(rows)
     if rows and s.START.get() and len(s.START.get()[0]) != len(rows[0]):
         s.forget_start()
@@ -174,8 +208,9 @@ def _set_points(rows: Rows) -> None:
 
 def _set_start(rows: Rows) -> None:
     if data := _data_if_any():
+        rows = _one_a_line(rows) if len(rows) == len(data.columns) == 1 else rows
         check_start(rows, data)
-    change_by_hand(0)
+        change_by_hand(0)
     if rows:
         s.place_start(rows)
     else:
@@ -184,9 +219,10 @@ def _set_start(rows: Rows) -> None:
 
 def _choose_init(name: str) -> None:
     if name != PLACED:
+        _keep_start_for_undo()
         s.choose_start(name, s.SEED.get())
     elif (data := _data_if_any()) and len(data.points):
-        s.place_start(start_to_edit(data))
+        s.place_start(resized_start((), s.K.get(), data))
 
 
 def _clear_drawing() -> None:

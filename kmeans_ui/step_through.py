@@ -1,10 +1,13 @@
 """The page `/`: the current run in the player, with every tool."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import streamlit as st
-from kmeans_core.trace import Trace
 
 from kmeans_core.errors import InputError
+from kmeans_core.trace import Trace
 from kmeans_ui import settings
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.drawing import MOST_POINTS_UNDER_A_DRAWING
@@ -60,7 +63,15 @@ def _run_or_canvas(data: Dataset) -> tuple[Trace | None, Reel]:
         sentence = refusal if len(data.points) else text("steps.no_points")
         return None, Reel((Frame("init", sentence, np.empty((0, 2))),))
     reel = reel_of(trace, data, initialiser_name(), settings.ON_EMPTY.get())
-    return trace, with_questions(reel, trace)
+    return trace, with_questions(_for_newcomers(reel), trace)
+
+
+def _for_newcomers(reel: Reel) -> Reel:
+    start, *frames = reel.frames
+    for index, (frame, coming) in enumerate(pairwise(tuple(frames))):
+        if frame.phase == "update" and not frame.note and coming.cells and coming.rows is not None:
+            frames[index] = replace(frame, note=text("steps.now_nearer"))
+    return Reel((replace(start, note=text("steps.idea")), *frames))
 
 
 def _options(data: Dataset, trace: Trace | None, room_below: int) -> Options:

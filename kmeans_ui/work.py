@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import streamlit as st
-from kmeans_core.parallel import leave_a_core_free
 
+from kmeans_core.parallel import leave_a_core_free
 from kmeans_ui.store import recall, remember
 from kmeans_ui.texts import text
 from kmeans_ui.warming import notice_while_compiling

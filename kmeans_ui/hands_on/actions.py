@@ -9,13 +9,13 @@ from kmeans_ui import settings
 from kmeans_ui.address import address
 from kmeans_ui.drawing import MOST_MARKS, Stroke
 from kmeans_ui.player.component import Action
-from kmeans_ui.runs import as_start
+from kmeans_ui.runs import readable_start
 from kmeans_ui.sources import current_data
 from kmeans_ui.texts import text
 
 _MOST_UNDOS = 50
 # The settings that undo restores. K belongs to a placed start.
-_BY_HAND = (settings.START.name, settings.K.name, settings.DRAWING.name)
+_BY_HAND = (settings.START.name, settings.K.name, settings.DRAWING.name, settings.POINTS.name)
 
 
 def apply_action(action: Action) -> None:
@@ -24,7 +24,7 @@ def apply_action(action: Action) -> None:
             data = current_data()
             centroids = np.array(action["centroids"], dtype=np.float64)[:, : len(data.columns)]
             change_by_hand(action["step"])
-            settings.place_start(as_start(centroids, data))
+            settings.place_start(readable_start(centroids, data))
         case "stroke":
             strokes = (*settings.DRAWING.get(), Stroke(tuple(map(tuple, action["marks"]))))
             if sum(len(stroke.marks) for stroke in strokes) > MOST_MARKS:
@@ -53,7 +53,7 @@ def can_undo() -> bool:
 def _history() -> deque[tuple[dict[str, str], int]]:
     """Other data has other columns, so it starts a new history."""
     name = settings.DATA.get()
-    owner = name if settings.source().generated or name == "drawn" else current_data().key
+    owner = current_data().key if name == "upload" else name
     if st.session_state.get("undo_owner") != owner:
         st.session_state.update(undo_owner=owner, undo_history=deque(maxlen=_MOST_UNDOS))
     history: deque[tuple[dict[str, str], int]] = st.session_state["undo_history"]

@@ -2,10 +2,10 @@
 
 import numpy as np
 import streamlit as st
-from kmeans_core.trace import Trace
 from numpy.typing import NDArray
 
 from kmeans_core.data.preparing import Floats
+from kmeans_core.trace import Trace
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.player.payload import Description
 from kmeans_ui.player.view import view_of

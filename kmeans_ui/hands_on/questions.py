@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from kmeans_core.trace import Trace
 
+from kmeans_core.trace import Trace
 from kmeans_ui.hands_on.checking import squared_distances
 from kmeans_ui.player.reel import Frame, Reel
 
@@ -21,11 +21,14 @@ def with_questions(reel: Reel, trace: Trace) -> Reel:
 def _which(frame: Frame, trace: Trace, random: np.random.Generator) -> dict[str, object] | None:
     if not frame.cells or trace.k == 1:
         return None
-    # Mostly a point that switches, as those are the hard ones, but not always, or it would tell.
+    # Mostly a point that switches, but not always, or it would tell. Otherwise, a close call.
     if frame.rows is not None and random.random() < 0.7:
         row = int(random.choice(frame.rows))
     else:
-        row = int(random.integers(len(trace.points)))
+        rows = random.integers(len(trace.points), size=12)
+        to_all, _ = squared_distances(trace.points[rows, None], frame.centroids)
+        lowest, second = np.sort(to_all, axis=1)[:, :2].T  # NaN sorts last
+        row = int(rows[np.nan_to_num(lowest / np.where(second > 0, second, np.inf)).argmax()])
     squared, nearest = squared_distances(trace.points[row], frame.centroids)
     return {"kind": "join", "row": row, "answer": int(nearest), "distances": np.sqrt(squared)}
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import streamlit as st
-from kmeans_core.trace import Step, Trace
 
+from kmeans_core.trace import Step, Trace
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.figures import show_table
 from kmeans_ui.hands_on.checking import listed, squared_distances

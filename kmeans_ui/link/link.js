@@ -3,7 +3,7 @@ const LOOPBACK = /^(localhost|.*\.localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.
 function currentLink() {
   const url = new URL(location.href);
   // The address bar follows the player a moment later.
-  const step = document.querySelector("[data-testid=kmeans-player][data-in-address]")?.dataset.step;
+  const step = document.querySelector("[data-testid=kmeans-player]")?.dataset.step;
   if (step === "0") url.searchParams.delete("step");
   else if (step) url.searchParams.set("step", step);
   return url.href;

@@ -28,7 +28,6 @@ class Options:
     room_below: int = 16  # pixels of the window to leave for what follows the player
     focus: tuple[float, float, float, float] | None = None  # left, right, bottom, top to zoom on
     tab: str = ""  # the tab to open when the data changes
-    in_address: bool = True  # whether `step` is read from and written to the address
     movable: bool = False  # a drop sends {"type": "place", "centroids": [...], "step": ...}
     # For the page `/`.
     hands_on: bool = False
@@ -59,6 +58,7 @@ def show_player(
     k = (extras or {}).get("k", k)
     groups = range(max(k, len(data.classes), 6))
     last = max(len(reel.frames) for reel in reels) - 1
+    halts = [step for reel in reels for step, frame in enumerate(reel.frames) if frame.halts]
     payload = {
         "id": _identity(data, reels),
         "k": k,
@@ -66,7 +66,7 @@ def show_player(
         | {"caption": " ".join([caption, *view_notes(data, view)]).strip()},
         "reels": described,
         "box": home_box(view, described),
-        "cue": address().cue_within(last) if options.in_address else {"step": 0, "serial": 0},
+        "cue": address().cue_within(last, min(halts, default=0)),
         "options": {_camel_case(name): value for name, value in asdict(options).items()},
         "canUndo": can_undo,
         "colours": [palette.colour(group) for group in groups],

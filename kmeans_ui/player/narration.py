@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from kmeans_core.trace import Repair, Step, Trace
 
+from kmeans_core.trace import Repair, Step, Trace
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.player.reel import Frame, Mark, Reel
 from kmeans_ui.texts import text
@@ -35,6 +35,7 @@ def _frames(trace: Trace, data: Dataset, init: str, on_empty: str) -> Iterator[F
         elif step.phase == "assign":
             sentence = _assign_sentence(len(rows), first_labels, lost[0] if poisoned else None)
             notes = [text("steps.empty", count=len(empty), clusters=_listed(empty))] * bool(empty)
+            notes = [text("steps.nan_wins")] if poisoned else notes
         else:
             sentence = text("steps.update_others" if step.repairs else "steps.update")
             notes = _repair_notes(step.repairs, data, on_empty)

@@ -13,7 +13,7 @@ AXE = ROOT / "node_modules/axe-core/axe.min.js"
 def test_a_copied_link_reproduces_the_screen_on_a_fresh_server(new_visitor):
     teacher = new_visitor(permissions=["clipboard-read", "clipboard-write"])
     teacher.open("/?data=moons&n=80&k=3&lang=ja")
-    teacher.menu("操作する", "点を描く")
+    teacher.menu("やってみる", "点を描く")
     with teacher.new_run():
         teacher.drag(teacher.pixel(1.2, 1), teacher.pixel(1.8, 1))
     teacher.press("完了")
@@ -97,7 +97,9 @@ def test_steps_are_announced_and_glide_only_if_welcome(new_visitor, motion, glid
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("address", ["/?step=3", "/?data=typed&start=1_1~90_90&step=1", "/compare"])
+@pytest.mark.parametrize(
+    "address", ["/?step=3", "/empty_clusters", "/?data=typed&start=1_1~90_90&step=1", "/compare"]
+)
 def test_axe_finds_nothing_serious_in_our_markup(new_visitor, scheme, address):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run `npm ci`.")

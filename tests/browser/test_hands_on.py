@@ -21,6 +21,14 @@ def test_dragging_a_centroid_goes_on_from_there_and_undo_returns(visitor):
     assert (visitor.step, visitor.drawn("centroids")) == (2, [[1, 2], [7, 2]])
 
 
+def test_undo_brings_back_a_start_that_new_start_replaced(visitor):
+    visitor.open(HOMEWORK)
+    for button in ("New start", "Undo"):
+        with visitor.new_run():
+            visitor.press(button)
+    assert visitor.drawn("centroids") == [[2, 3], [5, 1]]
+
+
 def test_dragging_by_touch(new_visitor):
     visitor = new_visitor(has_touch=True).open(HOMEWORK)
     screen = visitor.page.context.new_cdp_session(visitor.page)
@@ -113,7 +121,7 @@ def test_predict_then_reveal(visitor):
     visitor.menu("Hands on", "Predict, then reveal")
     banner = visitor.player.locator(".km-banner")
     assert visitor.drawn("cells") == []
-    [(x, _)] = visitor.drawn("marks")
+    x, _ = visitor.drawn("marks")[0]
     banner.get_by_role("button", name=f"Cluster {int(x > 4)}").click()
     expect(banner).to_contain_text("Right")
     visitor.press("Next")

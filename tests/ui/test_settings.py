@@ -1,6 +1,6 @@
 import pytest
-from kmeans_core.initialisers import INITIALISERS
 
+from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui import work
 from kmeans_ui.address import BadValueError
 from kmeans_ui.coordinates import for_address, parse_rows
@@ -64,6 +64,23 @@ def test_the_worked_examples_policy_does_not_outlive_it(open_app):
     assert app.selectbox(key="setting_on_empty_en").value == "farthest"
 
 
+def test_k_adds_to_a_placed_start_and_takes_from_it(open_app):
+    app = open_app(data="typed", points="0~1~9~4", start="0.5~3")
+    app.number_input(key="setting_k").set_value(3).run()
+    assert app.text_area(key="typed_start").value == "0.5\n3\n9"
+    app.number_input(key="setting_k").set_value(1).run()
+    assert app.text_area(key="typed_start").value == "0.5"
+
+
+def test_one_line_of_numbers_is_one_column_and_decimal_commas_are_refused(open_app):
+    app = open_app(data="typed")
+    app.text_area(key="typed_points").set_value("2, 4, 10").run()
+    assert app.text_area(key="typed_points").value == "2\n4\n10"
+    app.text_area(key="typed_points").set_value("1,5 2,5\n3,5 4,0").run()
+    assert "full stop" in app.error[0].value
+    assert app.session_state["address"].values["points"] == "2~4~10"
+
+
 def test_a_drawing_waits_while_other_data_is_shown(open_app):
     app = open_app(data="drawn", draw="1_1~2_2~3_5")
     for name in ("iris", "drawn"):
@@ -87,7 +104,13 @@ def test_long_work_waits_for_a_button(open_app, monkeypatch):
 
 @pytest.mark.parametrize(
     "typed",
-    ["1,2\n-3.5,4e1", "(1, 2), (−3.5, 40)", "1\t2\r\n\r\n-3.5 40;", "１，２\n－３．５、４０"],
+    [
+        "1,2\n-3.5,4e1",
+        "(1, 2), (−3.5, 40)",
+        "A1(1,2), B = (-3.5,40)",
+        "1\t2\r\n\r\n-3.5 40;",
+        "１，２\n－３．５、４０",
+    ],
 )
 def test_points_can_be_typed_in_many_ways(typed):
     assert parse_rows(typed) == ((1, 2), (-3.5, 40))

@@ -2,7 +2,7 @@
 
 import { element, fill, formatNumber } from "./dom.js";
 import { gap } from "./geometry.js";
-import { NO_LABEL, rowName, rowNumber } from "./payload.js";
+import { NO_LABEL, pointAt, rowName, rowNumber } from "./payload.js";
 
 const CLICK_PIXELS = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -90,6 +90,11 @@ function hoverLines({ texts, show: { view } }, picture, pixels) {
     rowName(view, row),
     fill(texts.hover_row, { row: formatNumber(rowNumber(view, row)) }),
     labels[row] === NO_LABEL ? texts.hover_no_cluster : fill(texts.hover_cluster, { cluster: labels[row] }),
+    view.flat &&
+      `(${pointAt(view, row)
+        .slice(0, view.oneColumn ? 1 : 2)
+        .map((value) => formatNumber(picture.viewport.rounded(value), 15))
+        .join(", ")})`,
     view.truth && fill(texts.hover_label, { label: view.classes[view.truth[row]] }),
     frame.chances && fill(texts.hover_chance, { percent: formatNumber(100 * frame.chances[row], 2) }),
   ].filter(Boolean);

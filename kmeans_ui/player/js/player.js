@@ -36,7 +36,8 @@ export class Player {
     this.home = keptBox ?? show.box;
     if (show.view.id !== before?.view.id && !keptBox) this.display.zoom = null;
     if (show.view.id !== before?.view.id && show.options.tab) this.display.tab = show.options.tab;
-    if (show.options.whyNotDrawable && this.tools?.sketching) this.display.tool = null;
+    if ((show.options.whyNotDrawable || show.source !== before?.source) && this.tools?.sketching)
+      this.display.tool = null;
     if (!show.view.x.length && !show.options.whyNotDrawable) this.display.tool = "spray";
     if (isNewRun && this.display.tool === "place") this.display.tool = null;
     const { options, view } = show;
@@ -102,7 +103,6 @@ export class Player {
     this.caption = element("p", { class: "km-caption" });
     this.root.lang = show.language;
     this.root.dataset.side = show.options.side;
-    this.root.toggleAttribute("data-in-address", show.options.inAddress);
     this.root.replaceChildren(
       this.toolbar.node,
       element(
@@ -171,7 +171,7 @@ export class Player {
     for (const picture of this.pictures) picture.draw(display, duration);
     this.side?.draw();
     this.root.dataset.step = this.step;
-    if (this.online && this.show.options.inAddress) this.noteStepInAddress();
+    if (this.online) this.noteStepInAddress();
   }
 
   // Browsers limit how often the address may change, and a scrubber is faster than that.

@@ -59,7 +59,10 @@ export class Quiz {
     const at = this.wantsPlace
       ? centroidsOf(player.cursors[0].frame)[question.cluster]
       : pointAt(player.show.view, question.row);
-    return [{ kind: this.wantsPlace ? "halo" : "ring", at, label: "?", alarm: true }];
+    return [
+      { kind: "halo", at, label: "?", alarm: true },
+      ...(this.wantsPlace ? [] : [{ kind: "ring", at, alarm: true }]),
+    ];
   }
 
   get banner() {

@@ -12,7 +12,7 @@ export class Toolbar {
     const toggle = (name, label) =>
       element(
         "label",
-        {},
+        { title: name === "cells" && texts.cells_about },
         element("input", {
           type: "checkbox",
           checked: display[name],

@@ -30,8 +30,8 @@ export class Transport {
   }
 
   draw() {
-    const { step, last, texts, coming, playing } = this.player;
-    this.next.textContent = coming ? texts[`next_${coming.phase}`] : texts.next_none;
+    const { step, last, texts, coming, playing, tools } = this.player;
+    this.next.textContent = texts[`next_${tools.quiz.question ? "skip" : (coming?.phase ?? "none")}`];
     this.play.textContent = playing ? texts.pause : texts.play;
     // `disabled` would throw a keyboard user's focus away at either end.
     for (const node of [this.first, this.back]) node.setAttribute("aria-disabled", step === 0);
