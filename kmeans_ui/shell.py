@@ -29,6 +29,7 @@ _ICON = (
     '<circle cx="4" cy="11" r="4" fill="#0072b2"/><circle cx="8" cy="4" r="3" fill="#e69f00"/>'
     '<circle cx="13" cy="11" r="3" fill="#009e73"/></svg>'
 )
+_NOBODYS_FAULT = ("no_upload", "upload_expired")
 _STYLES = Path(__file__).with_name("shell.css")
 
 
@@ -61,7 +62,7 @@ def show_app() -> None:
     try:
         page.run()
     except InputError as error:
-        st.error(refusal(error))
+        (st.info if error.code in _NOBODYS_FAULT else st.error)(refusal(error))
 
 
 def enter_page() -> None:

@@ -53,7 +53,7 @@ def stretched(n: int, seed: int = 0) -> Sample:
 
 
 def unequal_spread(n: int, seed: int = 0) -> Sample:
-    return _groups(np.arange(n) % 3, [(-5.5, -1), (0, 0), (5.5, 1)], [0.4, 2.2, 0.4], seed)
+    return _groups(np.arange(n) % 3, [(-5.5, -1), (0, 0), (5.5, 1)], [0.4, 2.4, 0.4], seed)
 
 
 def unequal_size(n: int, seed: int = 0) -> Sample:
