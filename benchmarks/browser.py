@@ -81,7 +81,7 @@ def _drag(browser: Browser, url: str) -> float:
     times = []
     for cluster in range(5):
         page.wait_for_timeout(700)
-        box = page.locator(".km-stage .trace").last.locator(".point").nth(cluster).bounding_box()
+        box = page.locator(".km-stage .textpoint").nth(cluster).bounding_box()
         assert box
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         page.mouse.move(x, y)

@@ -123,14 +123,8 @@ class Setting(Generic[T]):
 
 def tie_widget(key: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and hand each new value to `on_change`."""
-    # Setting it on every run would undo a second edit that is made while the first is answered.
-    pages = st.session_state.setdefault("widget_pages", {})
-    if (
-        pages.get(key) != address().page
-        or key not in st.session_state
-        or st.session_state[key] != value
-    ):
-        st.session_state[key], pages[key] = value, address().page
+    # On every run: a widget that the browser mounts late, as in a fold, knows only the last one.
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 

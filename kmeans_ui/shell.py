@@ -7,7 +7,7 @@ from typing import NoReturn
 import streamlit as st
 
 from kmeans_core.errors import InputError
-from kmeans_ui import settings, sidebar
+from kmeans_ui import detours, settings, sidebar
 from kmeans_ui.address import BadValueError, address, read_address, write_address
 from kmeans_ui.texts import LANGUAGE, markdown, refusal, text
 from kmeans_ui.warming import start_warming
@@ -51,14 +51,18 @@ def show_app() -> None:
     page = _navigation()
     name = page.url_path or HOME
     address().turn_to(name)
+    if name != HOME:
+        detours.leave_detour_for(name)
     write_address(settings.private_settings())
 
     with st.sidebar:
+        _show_way_back()
         for show_part in PAGES[name]:
             show_part()
         own_controls = st.container()
         sidebar.footer()
     st.session_state.update(page_sidebar=own_controls, shell_is_drawn=True)
+    detours.note_settings()
     try:
         page.run()
     except InputError as error:
@@ -83,6 +87,20 @@ def go_to(page: str, step: int | str = 0) -> NoReturn:
     address().restore(address().values, step)
     address().page = page
     st.switch_page(f"pages/{page}.py")
+
+
+def visit_run(step: int | str = 0) -> NoReturn:
+    """`go_to(HOME)`, with a way back to this page and to the settings that it began with."""
+    detours.begin_detour(address().page or HOME)
+    go_to(HOME, step)
+
+
+def _show_way_back() -> None:
+    if detour := detours.current_detour():
+        label = text("app.back_to", page=text(f"app.page.{detour.page}"))
+        if st.button(label, key="way_back", width="stretch"):
+            detours.end_detour(restore=True)
+            go_to(detour.page)
 
 
 def _navigation() -> st.Page:

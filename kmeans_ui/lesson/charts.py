@@ -1,6 +1,7 @@
 """Pictures of failure rates. A click on either reports the place of a rate in the list."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import Any
 
 from kmeans_ui import palette
@@ -107,6 +108,7 @@ def _hover(names: Sequence[str], rates: Sequence[Rate]) -> dict[str, object]:
         share = rate.share
         return [
             name,
+            *wrap(text(f"names.init.{rate.experiment.init}.about"), 50),
             text("lesson.rates.count", failed=share.count, runs=share.total),
             text("lesson.rates.interval", low=percent(share.low), high=percent(share.high)),
         ]

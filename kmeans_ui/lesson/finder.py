@@ -7,11 +7,10 @@ import streamlit as st
 from kmeans_core.errors import InputError
 from kmeans_ui import settings
 from kmeans_ui.dataset import Dataset
-from kmeans_ui.hands_on.actions import change_by_hand
 from kmeans_ui.lesson.failures import Failure, find_failure
 from kmeans_ui.lesson.stage import Screen, show_task
 from kmeans_ui.runs import run_seconds
-from kmeans_ui.shell import HOME, go_to
+from kmeans_ui.shell import HOME, go_to, visit_run
 from kmeans_ui.sources import current_data
 from kmeans_ui.texts import refusal, text
 from kmeans_ui.work import LONG_SECONDS, Report, compute
@@ -23,20 +22,10 @@ _LIKELY_TO_FAIL = "random-partition"
 _WITHOUT_CHANCE = "pca-split"
 
 
-def show_find_failing_start() -> None:
-    """Says what it will search, and on request opens a failing run on `/`. Fits any page."""
-    try:
-        _offer_search(current_data())
-    except InputError as error:
-        st.error(refusal(error))
-
-
 def open_failure(k: int, init: str, failure: Failure) -> NoReturn:
-    if settings.START.get():
-        change_by_hand(0)  # so that Undo brings the placed centroids back
     settings.choose_k(k)
     settings.choose_start(init, failure.seed)
-    go_to(HOME, failure.step)
+    visit_run(failure.step)
 
 
 def _offer_search(data: Dataset) -> None:
@@ -94,9 +83,14 @@ def _init_name(init: str) -> str:
 def show_find() -> str:
     show_task(text("lesson.find.task"))
     with st.container(border=True):
-        show_find_failing_start()
+        try:
+            _offer_search(current_data())
+        except InputError as error:
+            st.error(refusal(error))
     if st.button(text("lesson.find.change")):
         go_to(HOME)
+    st.markdown(text("lesson.find.the_end"))
+    st.page_link("pages/compare.py", label=f"{text('app.page.compare')} →")
     return text("lesson.find.takeaway")
 
 

@@ -9,7 +9,6 @@ from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui import settings
 from kmeans_ui.address import Setting, one_of, whole
 from kmeans_ui.figures import show_chart
-from kmeans_ui.hands_on.actions import change_by_hand
 from kmeans_ui.lesson.charts import blank, cell_name, heat_map, init_name, percent, rate_bars
 from kmeans_ui.lesson.failures import Experiment, Failure, Rate, measure_rates
 from kmeans_ui.lesson.finder import open_failure
@@ -96,14 +95,17 @@ def _show_clickable(
             _open(clicked.experiment, clicked.example)
         st.session_state["lesson_nothing_to_open"] = name_of(clicked)
         st.rerun()  # the chart takes another click only once it is drawn again
+    hint = text("lesson.rates.click_or_choose")
     if name := st.session_state.pop("lesson_nothing_to_open", None):
-        st.toast(text("lesson.rates.nothing_to_open", name=name))
+        hint = text("lesson.rates.nothing_to_open", name=name)
 
     failing = {name_of(rate): (rate.experiment, rate.example) for rate in rates if rate.example}
     if not failing:
+        if name:
+            st.markdown(hint)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(text("lesson.rates.click_or_choose"), width="content")
+        st.markdown(hint, width="content")
         chosen = st.selectbox(
             text("lesson.rates.which"),
             list(failing),
@@ -118,8 +120,6 @@ def _show_clickable(
 
 def _open(experiment: Experiment, failure: Failure) -> NoReturn:
     settings.choose_data("blobs")
-    if settings.DRAWING.get():
-        change_by_hand(0)
     for setting in (settings.DRAWING, settings.SPREAD, settings.MAX_ITER):
         setting.reset()
     settings.N.set(experiment.n)

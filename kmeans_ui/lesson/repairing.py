@@ -29,6 +29,11 @@ ZERO: Setting[str] = Setting("zero", "near", one_of(SHIFTS))
 def show_repair() -> str:
     names, chosen = {name: _policy_name(name) for name in POLICIES}, REPAIRS.get()
     step = from_partition("keep").failing_step + 1
+
+    def choose(policies: list[str]) -> None:
+        REPAIRS.set(policies)
+        address().cue_step(step)
+
     show_task(text("lesson.repair.task", step=step)).multiselect(
         text("lesson.repair.choose", limit=MOST_PANELS),
         list(POLICIES),
@@ -39,7 +44,7 @@ def show_repair() -> str:
         filter_mode=None,
         select_all=False,
         width=380 if len(chosen) <= 2 else 680,
-        **tie_widget(f"lesson_repairs_{LANGUAGE.get()}", chosen, REPAIRS.set),
+        **tie_widget(f"lesson_repairs_{LANGUAGE.get()}", chosen, choose),
     )
     if examples := [from_partition(name) for name in chosen]:
         reels = [brief(example.reel(names[example.on_empty])) for example in examples]
@@ -103,7 +108,7 @@ def show_origin() -> str:
 
     def choose(name: str) -> None:
         ZERO.set(name)
-        address().cue_step(example.failing_step)
+        address().cue_step("last")
 
     show_task(text("lesson.origin.task")).segmented_control(
         text("lesson.origin.choose"),

@@ -84,7 +84,8 @@ def _repair_notes(repairs: tuple[Repair, ...], data: Dataset, on_empty: str) -> 
 
 def _marks(trace: Trace, index: int, step: Step, empty: tuple[int, ...]) -> Iterator[Mark]:
     for cluster in empty:
-        label = text("player.empty") if cluster == empty[0] else ""  # they often crowd together
+        # Only the first is named, as they often crowd together.
+        label = text("steps.is_empty", cluster=cluster) if cluster == empty[0] else ""
         yield Mark("halo", step.centroids[cluster], label=label, alarm=True)
     for repair in step.repairs:
         before, after = (each.centroids[repair.cluster] for each in (trace.steps[index - 1], step))

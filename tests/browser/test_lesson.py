@@ -77,7 +77,7 @@ def test_chosen_policies_step_together_and_survive_a_change_of_language(visitor)
     with visitor.new_run():
         visitor.choose("Policies to show", "Move to zero")
     visitor.page.keyboard.press("Escape")
-    visitor.press("Next", times=2)
+    assert visitor.step == 2
     assert visitor.query["repairs"] == "keep,farthest,origin"
     assert visitor.drawn("jumps", panel=0) == [] and visitor.drawn("jumps", panel=2)[1] == [0, 0]
     visitor.page.get_by_text("日本語").click()
@@ -105,3 +105,13 @@ def test_a_bar_and_a_cell_open_a_failing_run(visitor):
     click_bar(0, 16)
     expect(visitor.player.locator(".km-note")).to_contain_text("empty")
     assert [visitor.query[name] for name in ("k", "centres", "n")] == ["8", "8", "50"]
+    visitor.button("← Back to Empty clusters").click()
+    expect(visitor.page.get_by_text("Take away:")).to_be_visible()
+    assert "k" not in visitor.query and visitor.query["part"] == "map"
+
+
+def test_controls_that_mount_late_show_their_values(visitor):
+    visitor.open(f"{LESSON}?part=rates&rate_runs=30", player=False)
+    visitor.page.get_by_text("日本語").click()
+    visitor.button("条件を変える").click()
+    expect(visitor.page.get_by_role("spinbutton", name="点の数")).to_have_value("100")

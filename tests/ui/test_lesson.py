@@ -268,7 +268,7 @@ def test_the_class_plans_links_open_and_its_answers_are_the_runs(screen):
     plans = (ROOT / "docs/teaching.md").read_text("utf-8").split("\n## ")
     (plan,) = (each for each in plans if each.startswith("Empty clusters"))
     links = [dict(parse_qsl(query)) for query in re.findall(r"/empty_clusters\?(.*?)\)", plan)]
-    assert {link["part"] for link in links} == set(SCREENS)
+    assert {link["part"] for link in links} | {"find"} == set(SCREENS)
     for link in links:
         assert not screen(**link, rate_runs=10, map_runs=10).app.warning
     assert f"Centroid {EMPTIED}. The others shut it in" in plan

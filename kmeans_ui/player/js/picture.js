@@ -9,7 +9,7 @@ import {
   baseLayout,
   cellTrace,
   centroidSize,
-  centroidTrace,
+  centroidTraces,
   markTraces,
   PLOTLY_CONFIG,
   pastPlaces,
@@ -130,8 +130,8 @@ export class Picture {
         look,
       ),
       ...trailTraces(this.past, centroids, look),
-      ...markTraces([...frameMarks, ...this.extraMarks], look),
-      centroidTrace(centroids, this.held ? [] : frame.empty, look),
+      ...centroidTraces(centroids, this.held ? [] : frame.empty, look),
+      ...markTraces([...frameMarks, ...this.extraMarks], look, viewport),
     ];
     const isNew = !this.chart.on;
     Plotly.react(this.chart, traces, this.layout, PLOTLY_CONFIG);

@@ -1,6 +1,6 @@
 // The Plotly traces and layout of a picture: everything but the points.
 
-import { plotlyText } from "./dom.js";
+import { count, plotlyText } from "./dom.js";
 import { centroidsOf, isPlaced } from "./payload.js";
 import { inkOn } from "./shapes.js";
 
@@ -73,44 +73,39 @@ export function centroidSize(k, look) {
   return (k > 30 ? 17 : 24) * look.magnify;
 }
 
-export function centroidTrace(centroids, empty, look) {
+// Those without points are drawn again, hollow and on top, so that no neighbour hides them.
+export function centroidTraces(centroids, empty, look) {
   const size = centroidSize(centroids.length, look);
-  const ifEmpty = (yes, no) => centroids.map((_, k) => (empty.includes(k) ? yes(k) : no(k)));
-  return scatter(
-    "centroids",
-    "markers+text",
-    centroids.map((place) => (isPlaced(place) ? place : null)),
-    {
-      text: centroids.map((_, k) => String(k)),
-      textfont: {
-        size: size * 0.56,
-        weight: 700,
-        color: ifEmpty(
-          () => look.ink,
-          (k) => inkOn(look.colours[k]),
-        ),
+  const discs = (name, clusters, fill, rim, ink) =>
+    scatter(
+      name,
+      "markers+text",
+      clusters.map((k) => (isPlaced(centroids[k]) ? centroids[k] : null)),
+      {
+        text: clusters.map(String),
+        textfont: { size: size * 0.56, weight: 700, color: ink },
+        marker: { size, color: fill, line: { width: 2 * look.magnify, color: rim } },
       },
-      marker: {
-        size,
-        color: ifEmpty(
-          () => look.paper,
-          (k) => look.colours[k],
+    );
+  const { colours, ink, paper } = look;
+  const all = discs("centroids", count(centroids.length), colours, ink, colours.map(inkOn));
+  return empty.length
+    ? [
+        all,
+        discs(
+          "empty",
+          empty,
+          paper,
+          empty.map((k) => colours[k]),
+          ink,
         ),
-        line: {
-          width: 2 * look.magnify,
-          color: ifEmpty(
-            (k) => look.colours[k],
-            () => look.ink,
-          ),
-        },
-      },
-    },
-  );
+      ]
+    : [all];
 }
 
 const MARK_SIZES = { ring: 20, halo: 38, cross: 13 };
 
-export function markTraces(marks, look) {
+export function markTraces(marks, look, viewport) {
   const spots = marks.filter((mark) => mark.kind !== "jump");
   const jumps = marks.filter((mark) => mark.kind === "jump").map((mark) => [mark.at, mark.to]);
   const colour = (mark) => (mark.alarm ? look.alarm : look.ink);
@@ -123,7 +118,7 @@ export function markTraces(marks, look) {
       spots.map((mark) => mark.at),
       {
         text: spots.map((mark) => plotlyText(mark.label ?? "")),
-        textposition: "top center",
+        textposition: spots.map((mark) => labelSide(viewport.toPixels(mark.at), viewport, look.magnify)),
         textfont: { size: 14 * look.magnify, weight: 700, color: spots.map(colour), shadow: haloOf(look.paper) },
         marker: {
           symbol: spots.map((mark) => (mark.kind === "cross" ? "x-thin-open" : "circle-open")),
@@ -134,6 +129,11 @@ export function markTraces(marks, look) {
       },
     ),
   ];
+}
+
+function labelSide([across, down], { width }, magnify) {
+  const margin = 55 * magnify;
+  return `${down < margin ? "bottom" : "top"} ${across < margin ? "right" : across > width - margin ? "left" : "center"}`;
 }
 
 function haloOf(colour) {
