@@ -1,5 +1,5 @@
-from kmeans_ui.comparing.race import show_race
+from kmeans_ui.comparing.page import show_compare
 from kmeans_ui.shell import enter_page
 
 enter_page()
-show_race()
+show_compare()

@@ -6,11 +6,11 @@ from kmeans_core import run
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.trace import Trace
 from kmeans_ui import settings
-from kmeans_ui.address import BadValueError, Setting, one_of, tie_widget
+from kmeans_ui.address import BadValueError, Setting, several_of, tie_widget
+from kmeans_ui.comparing.starts import name_of, new_starts_button
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.player import Options, reel_of, show_player
 from kmeans_ui.runs import run_seconds
-from kmeans_ui.sources import current_data
 from kmeans_ui.texts import LANGUAGE, text
 from kmeans_ui.work import Report, compute
 
@@ -18,7 +18,7 @@ FEWEST_RACERS, MOST_RACERS = 2, 4
 
 
 def _parse_racers(value: str) -> list[str]:
-    names = list(dict.fromkeys(map(one_of(INITIALISERS), filter(None, value.split(",")))))
+    names = several_of(INITIALISERS)(value)
     if len(names) > MOST_RACERS:
         raise BadValueError("compare.too_many_racers", limit=MOST_RACERS)
     return names
@@ -29,8 +29,8 @@ RACERS: Setting[list[str]] = Setting(
 )
 
 
-def show_race() -> None:
-    data, racers = current_data(), RACERS.get()
+def show_race(data: Dataset) -> None:
+    racers = RACERS.get()
     _show_controls(racers)
     if len(racers) < FEWEST_RACERS:
         st.info(text("compare.too_few_racers", limit=FEWEST_RACERS))
@@ -38,29 +38,25 @@ def show_race() -> None:
     with st.container():
         traces = _runs(data, racers)
     reels = [
-        reel_of(trace, data, init, settings.ON_EMPTY.get(), text(f"names.init.{init}.name"))
+        reel_of(trace, data, init, settings.ON_EMPTY.get(), name_of(init))
         for init, trace in zip(racers, traces, strict=True)
     ]
     show_player(data, reels, Options(side="curve"), key="race")
 
 
 def _show_controls(racers: list[str]) -> None:
-    names = {init: text(f"names.init.{init}.name") for init in INITIALISERS}
+    names = {init: name_of(init) for init in INITIALISERS}
     choice, button = st.columns([4, 1], vertical_alignment="bottom")
     choice.multiselect(
         text("compare.racers"),
         list(names),
         format_func=names.__getitem__,
+        label_visibility="collapsed",
         max_selections=MOST_RACERS,
         **tie_widget(f"racers_{LANGUAGE.get()}", racers, RACERS.set),
     )
-    button.button(
-        text("compare.new_starts"), key="new_starts", on_click=_next_seed, width="stretch"
-    )
-
-
-def _next_seed() -> None:
-    settings.SEED.set((settings.SEED.get() + 1) % (settings.LARGEST_SEED + 1))
+    with button:
+        new_starts_button()
 
 
 def _runs(data: Dataset, racers: list[str]) -> list[Trace]:

@@ -1,0 +1,94 @@
+"""The kinds of ending that the runs reach, and what is wrong with each."""
+
+from typing import Any
+
+import streamlit as st
+
+from kmeans_core import nearest
+from kmeans_core.metrics import live_rows
+from kmeans_core.optima import Ending, gallery, group_endings
+from kmeans_core.summary import excess_over
+from kmeans_ui import palette
+from kmeans_ui.comparing.replay import open_run
+from kmeans_ui.comparing.trials import current_trials, show_seed_count, trials_key
+from kmeans_ui.dataset import Dataset
+from kmeans_ui.figures import show_chart
+from kmeans_ui.player.view import View, view_notes, view_of
+from kmeans_ui.texts import text
+from kmeans_ui.work import compute
+
+_MOST_DRAWN = 600
+_ACROSS = 3
+
+
+def show_gallery(data: Dataset) -> None:
+    show_seed_count()
+    trials, view = current_trials(data), view_of(data)
+    endings = compute(
+        (trials_key(data, "endings"), trials.best_inertia),
+        lambda report: group_endings(
+            data.points, trials.outcomes, trials.best_centroids, progress=report
+        ),
+        text("compare.working"),
+        1.0,
+    )
+    if not endings:
+        st.info(text("compare.all_failed"))
+        return
+    shown = gallery(endings)
+    st.markdown(text("compare.endings", count=len(endings), shown=len(shown)))
+    for index, ending in enumerate(shown):
+        if index % _ACROSS == 0:
+            columns = st.columns(_ACROSS)
+        run = ending.example
+        excess = f"{excess_over(trials.best_inertia, run.inertia):,.1%}"
+        words = text("compare.ending", share=f"{ending.share:.1%}", excess=excess)
+        with columns[index % _ACROSS]:
+            show_chart(_picture(data, view, ending), f"ending_{index}", words)
+            st.button(
+                words,
+                key=f"open_ending_{index}",
+                on_click=open_run,
+                args=(run.init, run.seed),
+                width="stretch",
+            )
+    notes = view_notes(data, view) if view.rows is None else []
+    if len(data.points) > _MOST_DRAWN:
+        notes.append(text("compare.sampled"))
+    st.caption(" ".join(notes))
+
+
+def _picture(data: Dataset, view: View, ending: Ending) -> dict[str, Any]:
+    sample = data.points[:: -(-len(data.points) // _MOST_DRAWN)]
+    centroids, faults = ending.example.centroids, ending.faults
+    live = live_rows(centroids)
+    colours = [palette.colour(int(c)) for c in live[nearest(sample, centroids[live])[0]]]
+    sharing = [centroid for group in faults.sharing.values() for centroid in group]
+    alarm = {"color": "#e0202a", "size": 22, "line": {"width": 2.5}}
+    layers = [
+        (sample, {"color": colours, "size": 4, "opacity": 0.6}),
+        (centroids[live], {"color": "white", "size": 9, "line": {"color": "black", "width": 2}}),
+        (centroids[sharing], alarm | {"symbol": "circle-open"}),
+        (centroids[list(faults.straddling)], alarm | {"symbol": "square-open"}),
+    ]
+    traces = []
+    for positions, marker in layers:
+        x, y = view.place(positions).T.tolist()
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": x,
+                "y": y,
+                "marker": marker,
+                "hoverinfo": "skip",
+            }
+        )
+    layout = {
+        "height": 200,
+        "showlegend": False,
+        "margin": {"t": 0, "b": 0, "l": 0, "r": 0},
+        "xaxis": {"visible": False},
+        "yaxis": {"visible": False, "scaleanchor": "x"},
+    }
+    return {"data": traces, "layout": layout}
