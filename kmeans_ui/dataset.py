@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from kmeans_core.data.generators import Sample
 from kmeans_core.data.preparing import Floats, Scaled, standardise, unscaled
+from kmeans_core.metrics import Classes
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,19 @@ class Dataset:
     row_numbers: NDArray[np.intp] | None = None  # None means 1, 2, 3, ...
     row_names: Sequence[str] | None = None
     round_blobs: bool = False
+    unlabelled: int | None = None  # the last class, if it stands for a gap in the label column
 
     @property
     def points(self) -> Floats:
         """The points in the space that is clustered, shape (n, d)."""
         return self.scaled.points
+
+    def true_classes(self) -> Classes | None:
+        """The labels to score against, in which a gap is no class."""
+        if self.truth is None:
+            return None
+        codes = np.where(self.truth == self.unlabelled, -1, self.truth)
+        return Classes(self.classes[: self.unlabelled], codes)
 
     def row_number(self, position: int) -> int:
         return position + 1 if self.row_numbers is None else int(self.row_numbers[position])
