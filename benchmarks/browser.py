@@ -2,12 +2,13 @@
 
 import tempfile
 import time
+from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.harness import PLAYER, launch, serve, streamlit_command
+from benchmarks.harness import PLAYER, ROOT, Server, launch, serve, streamlit_command
 
 _HERE = Path(__file__).parent
 _K = 8
@@ -19,7 +20,7 @@ _CHART_DRAWN = ".js-plotly-plot .main-svg"
 def main() -> None:
     with sync_playwright() as playwright:
         browser = launch(playwright)
-        with serve() as ours, serve(streamlit_command(_HERE / "rerun_page.py")) as peer:
+        with serve() as ours, _serve_peer("rerun_page.py") as peer:
             print("| Points | Step, ms | Slowest step | Rerun page, ms | Times faster | Jump, ms "
                   "| Glide, frames/s | New seed, ms | New K, ms |")  # fmt: skip
             print("|---:" * 9 + "|")
@@ -27,6 +28,12 @@ def main() -> None:
                 print(_row(browser, ours.url, peer.url, n), flush=True)
             print(f"\nDrop to new run painted, 20,000 points: {_drag(browser, ours.url):.0f} ms\n")
         _start_up(browser)
+
+
+def _serve_peer(script: str) -> AbstractContextManager[Server]:
+    """With Streamlit's own defaults, away from this app's configuration, but as private."""
+    private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    return serve([*streamlit_command(_HERE / script), *private], _HERE, {"PYTHONPATH": str(ROOT)})
 
 
 def _open(browser: Browser, url: str, drawn: str) -> Page:
@@ -95,18 +102,20 @@ def _drag(browser: Browser, url: str) -> float:
 
 
 def _start_up(browser: Browser) -> None:
-    def seconds(command: list[str], drawn: str, **environment: str) -> float:
+    def seconds(starting: AbstractContextManager[Server], drawn: str) -> float:
         began = time.perf_counter()
-        with serve(command, environment=environment) as server:
+        with starting as server:
             page = _open(browser, server.url, drawn)
             took = time.perf_counter() - began
             page.close()
         return took
 
-    peer, ours = streamlit_command(_HERE / "first_chart_page.py"), streamlit_command()
-    pairs = [(seconds(peer, _CHART_DRAWN), seconds(ours, _PLAYER_DRAWN)) for _ in range(3)]
+    pairs = [
+        (seconds(_serve_peer("first_chart_page.py"), _CHART_DRAWN), seconds(serve(), _PLAYER_DRAWN))
+        for _ in range(3)
+    ]
     with tempfile.TemporaryDirectory() as empty:
-        first = seconds(ours, _PLAYER_DRAWN, NUMBA_CACHE_DIR=empty)
+        first = seconds(serve(environment={"NUMBA_CACHE_DIR": empty}), _PLAYER_DRAWN)
     plain, usual = map(median, zip(*pairs, strict=True))
     print("| Command to first picture | Seconds |\n|---|---:|")
     print(f"| A Streamlit page with one Plotly chart | {plain:.1f} |")

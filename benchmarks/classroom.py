@@ -25,7 +25,7 @@ from kmeans_core.data.generators import blobs
 
 _VISITORS = 30
 _POINTS = 5_000
-_COMPARISON = {"data": "blobs", "n": 1_000_000, "k": 20, "view": "seeds"}
+_COMPARISON = {"data": "blobs", "n": 1_000_000, "k": 20, "compare": "seeds"}
 
 
 @dataclass

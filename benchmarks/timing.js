@@ -26,8 +26,6 @@ async function timed(act, read) {
   act();
   await until(() => read() !== before);
   await afterPaint();
-  // A second frame cannot begin before the first has been rastered and shown.
-  await afterPaint();
   return performance.now() - began;
 }
 

@@ -23,7 +23,7 @@ from kmeans_core.distances import squared_errors
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
-from kmeans_core.metrics import adjusted_rand, centroid_index, classes_of
+from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
 from kmeans_core.parallel import map_in_order
 from kmeans_core.running import run
 
@@ -62,7 +62,7 @@ def compare(
     inits: Sequence[str] | None = None,
     seeds: Iterable[int] = range(200),
     on_empty: str = "farthest",
-    truth: ArrayLike | None = None,
+    truth: ArrayLike | Classes | None = None,
     *,
     max_iter: int = 300,
 ) -> "pd.DataFrame":
@@ -89,7 +89,7 @@ def stream_outcomes(
     inits: Sequence[str] | None = None,
     seeds: Iterable[int] = range(200),
     on_empty: str = "farthest",
-    truth: ArrayLike | None = None,
+    truth: ArrayLike | Classes | None = None,
     *,
     max_iter: int = 300,
 ) -> Generator[Outcome, None, None]:
@@ -107,8 +107,18 @@ def stream_outcomes(
     true_centroids = None if classes is None else classes.means(data.values)
     one_at_a_time = threading.Lock()  # scikit-learn sets and resets a limit for the whole process
 
+    seedless: dict[str, Outcome] = {}
+
     def play(task: tuple[str, int]) -> Outcome:
         init, seed = task
+        if init in seedless:
+            return replace(seedless[init], seed=seed)
+        outcome = score(init, seed)
+        if not outcome.depends_on_seed:
+            seedless[init] = outcome
+        return outcome
+
+    def score(init: str, seed: int) -> Outcome:
         if init == REFERENCE:
             with one_at_a_time:
                 outcome, labels = _scikit_learn_run(data.values, k, seed, max_iter)

@@ -95,6 +95,31 @@ SHARED = (
     *(DATA, N, CENTRES, SPREAD, DATA_SEED, STANDARDISE, POINTS, DRAWING),
     *(START, K, INIT, SEED, ON_EMPTY, MAX_ITER, X_AXIS, Y_AXIS),
 )
+# Declared by single pages, whose modules load only when they are opened.
+OF_PAGES = (
+    *("lang", "max_k", "tab"),
+    *(
+        "part",
+        "dragged",
+        "repairs",
+        "zero",
+        "rate_k",
+        "rate_n",
+        "rate_runs",
+        "map_init",
+        "map_runs",
+    ),
+    *("compare", "racers", "seeder", "outlier", "seeds", "endings_of", "replay", "replay_seed"),
+)
+
+
+def drop_unknown_names() -> list[str]:
+    """A mistyped name would otherwise give another run in silence. Returns the first few."""
+    values = address().values
+    unknown = sorted(values.keys() - {setting.name for setting in SHARED} - {*OF_PAGES})
+    for name in unknown:
+        del values[name]
+    return unknown[:3]
 
 
 def check_settings() -> None:

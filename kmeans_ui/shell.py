@@ -47,6 +47,8 @@ def show_app() -> None:
     address().report = report
     read_address()
     LANGUAGE.set(LANGUAGE.get())  # so that a link carries it
+    for name in settings.drop_unknown_names():
+        notices.warning(markdown("address.unknown", name=name[:40]))
     settings.check_settings()
     page = _navigation()
     name = page.url_path or HOME

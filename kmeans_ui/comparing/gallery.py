@@ -5,11 +5,15 @@ from typing import Any
 import streamlit as st
 
 from kmeans_core import nearest
+from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import live_rows
 from kmeans_core.optima import Ending, gallery, group_endings
 from kmeans_core.summary import excess_over
 from kmeans_ui import palette
+from kmeans_ui.address import Setting, one_of
 from kmeans_ui.comparing.replay import open_run
+from kmeans_ui.comparing.starts import EVERY_START, Row, choose_start
+from kmeans_ui.comparing.table import percent
 from kmeans_ui.comparing.trials import current_trials, show_seed_count, trials_key
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.figures import show_chart
@@ -17,32 +21,38 @@ from kmeans_ui.player.view import View, view_notes, view_of
 from kmeans_ui.texts import text
 from kmeans_ui.work import compute
 
+ENDINGS_OF: Setting[str] = Setting("endings_of", EVERY_START, one_of([EVERY_START, *INITIALISERS]))
 _MOST_DRAWN = 600
 _ACROSS = 3
 
 
-def show_gallery(data: Dataset) -> None:
+def show_gallery(data: Dataset, controls: Row) -> None:
     show_seed_count()
-    trials, view = current_trials(data), view_of(data)
-    endings = compute(
-        (trials_key(data, "endings"), trials.best_inertia),
-        lambda report: group_endings(
-            data.points, trials.outcomes, trials.best_centroids, progress=report
-        ),
-        text("compare.working"),
-        1.0,
-    )
+    with controls:
+        choose_start(ENDINGS_OF, [EVERY_START, *INITIALISERS])
+    with st.container():
+        trials, view, init = current_trials(data), view_of(data), ENDINGS_OF.get()
+        runs = [run for run in trials.outcomes if init in (EVERY_START, run.init)]
+        endings = compute(
+            (trials_key(data, "endings"), init, trials.best_inertia),
+            lambda report: group_endings(data.points, runs, trials.best_centroids, progress=report),
+            text("compare.grouping"),
+            len(runs) * (2e-4 + 3e-7 * trials.best_centroids.size),
+        )
     if not endings:
         st.info(text("compare.all_failed"))
         return
     shown = gallery(endings)
-    st.markdown(text("compare.endings", count=len(endings), shown=len(shown)))
+    words = text("compare.endings", count=len(endings), shown=len(shown))
+    is_marked = any(ending.faults.sharing or ending.faults.straddling for ending in shown)
+    st.markdown(f"{words} {text('compare.marks') * is_marked}")
     for index, ending in enumerate(shown):
         if index % _ACROSS == 0:
             columns = st.columns(_ACROSS)
         run = ending.example
-        excess = f"{excess_over(trials.best_inertia, run.inertia):,.1%}"
-        words = text("compare.ending", share=f"{ending.share:.1%}", excess=excess)
+        excess = excess_over(trials.best_inertia, run.inertia)
+        key = "compare.ending" if excess else "compare.ending_best"
+        words = text(key, share=percent(ending.share), excess=percent(excess))
         with columns[index % _ACROSS]:
             show_chart(_picture(data, view, ending), f"ending_{index}", words)
             st.button(
@@ -85,10 +95,10 @@ def _picture(data: Dataset, view: View, ending: Ending) -> dict[str, Any]:
             }
         )
     layout = {
-        "height": 200,
+        "height": 215,
         "showlegend": False,
         "margin": {"t": 0, "b": 0, "l": 0, "r": 0},
-        "xaxis": {"visible": False},
-        "yaxis": {"visible": False, "scaleanchor": "x"},
+        "xaxis": {"visible": False, "fixedrange": True},
+        "yaxis": {"visible": False, "scaleanchor": "x", "fixedrange": True},
     }
     return {"data": traces, "layout": layout}

@@ -5,135 +5,126 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kmeans_core.chance import Share
-from kmeans_core.comparison import to_frame
-from kmeans_core.summary import Summary, summarise, verdict
+from kmeans_core.summary import GOOD_EXCESS, Summary, summarise, verdict
 from kmeans_ui import palette, settings
 from kmeans_ui.comparing.replay import BEST, open_run
-from kmeans_ui.comparing.starts import name_of
-from kmeans_ui.comparing.trials import (
-    SEEDS,
-    Trials,
-    add_reference_runs,
-    current_trials,
-    show_seed_count,
-)
+from kmeans_ui.comparing.starts import Row, name_of
+from kmeans_ui.comparing.table import percent, show_summaries, summaries_as_csv
+from kmeans_ui.comparing.trials import SEEDS, add_reference_runs, current_trials, show_seed_count
 from kmeans_ui.dataset import Dataset
-from kmeans_ui.figures import show_chart, show_table
+from kmeans_ui.figures import show_chart
 from kmeans_ui.texts import LANGUAGE, text
 
-_NONE = "–"
+_TICK_PERCENTS = (0, 1, 3, 10, 30, 100, 300, *(10**power for power in range(3, 13)))
 
 
-def show_many_seeds(data: Dataset) -> None:
+def show_many_seeds(data: Dataset, controls: Row) -> None:
     show_seed_count()
-    trials = current_trials(data)
+    with st.container():
+        trials = current_trials(data)
     summaries = summarise(trials.outcomes, trials.best_inertia)
-    st.markdown(_verdict(summaries))
-    figure = _spread_chart(summaries, trials.best_inertia)
-    if point := show_chart(
-        figure, "spread", text("compare.axis", inertia=trials.best_inertia), clickable=True
-    ):
+    findable = data.round_blobs and settings.K.get() == len(data.classes)
+    with controls:
+        _show_actions(summaries, findable)
+    st.markdown(verdict_words(summaries))
+    axis = text("compare.axis", inertia=trials.best_inertia)
+    if point := show_chart(_spread_chart(summaries, axis), "spread", axis, clickable=True):
         summary = summaries[point["curve_number"]]
         open_run(summary.init, summary.seeds[point["point_index"]])
         st.rerun()
-    findable = data.round_blobs and settings.K.get() == len(data.classes)
-    rows = [_row(summary, data.truth is not None, findable) for summary in summaries]
-    head = [text(f"compare.column.{column}") for column in rows[0]]
-    show_table(head, [row.values() for row in rows], text("compare.view.seeds"))
+    show_summaries(summaries, findable)
     st.caption(text("compare.table_note"))
-    _show_actions(trials, summaries, data.truth is not None, findable)
     add_reference_runs(data)
 
 
-def _verdict(summaries: list[Summary]) -> str:
+def verdict_words(summaries: list[Summary]) -> str:
     found = verdict(summaries)
     if found is None:
         return text("compare.all_failed")
-    best = next(summary for summary in summaries if summary.init == found.best)
+    by_name = {summary.init: summary for summary in summaries}
+    best = by_name[found.best]
     advice = "rare" if found.basis == "inertia" else "certain" if best.deterministic else "use"
     facts = {"good": best.good.count, "total": best.good.total, "count": best.restarts}
-    words = text(f"compare.verdict.{advice}", name=name_of(best.init), **facts)
+    sentences = [text(f"compare.verdict.{advice}", name=name_of(best.init), **facts)]
     if found.tied:
-        words += " " + text("compare.verdict.tied", names=", ".join(map(name_of, found.tied)))
-    return f"{words} {text(f'names.init.{best.init}.about')}"
+        names = text("compare.comma").join(map(name_of, found.tied))
+        sentences.append(
+            text("compare.verdict.tied" if found.worse else "compare.verdict.all_tied", names=names)
+        )
+    restartable = [by_name[name] for name in found.worse if by_name[name].restarts]
+    if restartable and found.basis == "good":
+        worst = min(restartable, key=lambda summary: summary.good.value)
+        facts = {"good": worst.good.count, "total": worst.good.total, "count": worst.restarts}
+        sentences.append(text("compare.verdict.contrast", name=name_of(worst.init), **facts))
+    if found.worse:
+        sentences.append(text("compare.verdict.why"))
+    return " ".join(sentences)
 
 
-def _spread_chart(summaries: list[Summary], best: float) -> dict[str, Any]:
-    """A dot a run. Seeds are spread across each row, so that equal endings show as a bar."""
+def _spread_chart(summaries: list[Summary], axis: str) -> dict[str, Any]:
+    """A dot a run. Seeds are spread down each row, so that equal endings show as a bar."""
+    excesses = np.concatenate([summary.excess for summary in summaries])
+    reach = 1.05 * _across(excesses[np.isfinite(excesses)].max(initial=0.1))
     dots = [
         {
             "type": "scatter",
             "mode": "markers",
-            "x": (100 * summary.excess).tolist(),
+            "x": np.minimum(_across(summary.excess), reach).tolist(),
             "y": (row + np.linspace(-0.3, 0.3, len(summary.seeds))).tolist(),
-            "text": list(map(str, summary.seeds)),
+            "hovertext": [
+                text("compare.hover", seed=str(seed), excess=f"{100 * excess:,.1f}")
+                for seed, excess in zip(summary.seeds, summary.excess.tolist(), strict=True)
+            ],
+            "hoverinfo": "text",
             "marker": {"color": palette.colour(row), "size": 7, "opacity": 0.5},
-            "hovertemplate": text("compare.hover", seed="%{text}", excess="%{x:,.1f}")
-            + "<extra></extra>",
         }
         for row, summary in enumerate(summaries)
     ]
-    names = [name_of(summary.init) for summary in summaries]
+    good = {"x0": -0.1, "x1": _across(GOOD_EXCESS), "yref": "paper", "y0": 0, "y1": 1}
     layout = {
-        "height": 290,
+        "height": 270,
         "showlegend": False,
         "hovermode": "closest",
         "margin": {"t": 0, "b": 0, "l": 0, "r": 0},
-        "xaxis": {"title": {"text": text("compare.axis", inertia=best)}, "ticksuffix": "%"},
+        "shapes": [
+            good | {"fillcolor": "rgba(0,158,115,0.12)", "line": {"width": 0}, "layer": "below"}
+        ],
+        "xaxis": {
+            "title": {"text": axis, "standoff": 4},
+            "range": [-0.1, reach + 0.05],
+            "tickvals": [_across(each / 100) for each in _TICK_PERCENTS],
+            "ticktext": [f"+{percent(each / 100)}" for each in _TICK_PERCENTS],
+            "fixedrange": True,
+        },
         "yaxis": {
-            "tickvals": list(range(len(names))),
-            "ticktext": names,
-            "autorange": "reversed",
+            "tickvals": list(range(len(summaries))),
+            "ticktext": [name_of(summary.init) for summary in summaries],
+            "tickfont": {"size": 13},
+            "range": [len(summaries) - 0.5, -0.5],
             "zeroline": False,
+            "fixedrange": True,
         },
     }
     return {"data": dots, "layout": layout}
 
 
-def _row(summary: Summary, labelled: bool, findable: bool) -> dict[str, object]:
-    iterations, rand = summary.mean_iterations, summary.mean_adjusted_rand
-    row: dict[str, object] = {
-        "init": name_of(summary.init),
-        "good": _share(summary.good, interval=not summary.deterministic),
-        "restarts": summary.restarts or _NONE,
-        "median": f"+{summary.spread.median:,.1%}" if summary.spread else _NONE,
-        "iterations": _NONE if iterations is None else f"{iterations:.1f}",
-        "empty": _share(summary.went_empty),
-    }
-    if labelled:
-        row["rand"] = _NONE if rand is None else f"{rand:.2f}"
-    if findable:
-        row["found"] = _share(summary.found_all)
-    return row
+def _across(excess: Any) -> Any:
+    """Nearly logarithmic, since 2% and 200% must both show, but with a place for 0."""
+    return np.log1p(100 * excess)
 
 
-def _share(share: Share | None, interval: bool = False) -> str:
-    if share is None:
-        return _NONE
-    if not share.count:
-        return text("compare.none_in", total=share.total)
-    return f"{share.value:.1%}" + f" ({share.low:.1%}–{share.high:.1%})" * interval
-
-
-def _show_actions(trials: Trials, summaries: list[Summary], labelled: bool, findable: bool) -> None:
-    def csv() -> bytes:
-        from kmeans_core.data.export import to_csv  # brings pandas
-
-        frame = to_frame(trials.outcomes, with_truth=labelled)
-        return to_csv(frame.drop(columns="centroid_index") if labelled and not findable else frame)
-
+def _show_actions(summaries: list[Summary], findable: bool) -> None:
+    st.button(text("compare.show_best"), key="open_best", on_click=open_run, args=(BEST,))
     names = {summary.init: name_of(summary.init) for summary in summaries}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        init = st.selectbox(
-            text("compare.column.init"),
-            list(names),
-            format_func=names.__getitem__,
-            key=f"replayed_{LANGUAGE.get()}",
-        )
+    with st.popover(text("compare.replay_a_run")):
+        label, key = text("compare.column.init"), f"replayed_{LANGUAGE.get()}"
+        init = st.selectbox(label, list(names), format_func=names.__getitem__, key=key)
         seed = st.number_input(text("compare.seed"), 0, SEEDS.get() - 1)
         st.button(text("compare.replay"), key="open_replay", on_click=open_run, args=(init, seed))
-        st.button(text("compare.show_best"), key="open_best", on_click=open_run, args=(BEST,))
-        st.download_button(
-            text("compare.download"), csv, "starts.csv", "text/csv", on_click="ignore"
-        )
+    st.download_button(
+        text("compare.download"),
+        lambda: summaries_as_csv(summaries, findable),
+        "starts.csv",
+        "text/csv",
+        on_click="ignore",
+    )

@@ -22,14 +22,16 @@ VIEW: Setting[str] = Setting("compare", "race", one_of(_VIEWS))
 
 def show_compare() -> None:
     names = {view: text(f"compare.view.{view}") for view in _VIEWS}
-    st.segmented_control(
+    controls = st.container(horizontal=True, vertical_alignment="center")
+    controls.segmented_control(
         text("compare.views"),
         list(names),
         format_func=names.__getitem__,
         label_visibility="collapsed",
         **tie_widget(f"compare_view_{LANGUAGE.get()}", VIEW.get(), _turn_to),
     )
-    (show_replay if REPLAY.get() else _VIEWS[VIEW.get()])(current_data())
+    controls.space("stretch")
+    (show_replay if REPLAY.get() else _VIEWS[VIEW.get()])(current_data(), controls)
 
 
 def _turn_to(view: str | None) -> None:

@@ -7,9 +7,9 @@ from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.trace import Trace
 from kmeans_ui import settings
 from kmeans_ui.address import BadValueError, Setting, several_of, tie_widget
-from kmeans_ui.comparing.starts import name_of, new_starts_button
+from kmeans_ui.comparing.starts import Row, name_of, new_starts_button
 from kmeans_ui.dataset import Dataset
-from kmeans_ui.player import Options, reel_of, show_player
+from kmeans_ui.player import Options, brief, reel_of, show_player
 from kmeans_ui.runs import run_seconds
 from kmeans_ui.texts import LANGUAGE, text
 from kmeans_ui.work import Report, compute
@@ -29,34 +29,37 @@ RACERS: Setting[list[str]] = Setting(
 )
 
 
-def show_race(data: Dataset) -> None:
+def show_race(data: Dataset, controls: Row) -> None:
     racers = RACERS.get()
-    _show_controls(racers)
+    with controls:
+        _show_controls(racers)
     if len(racers) < FEWEST_RACERS:
         st.info(text("compare.too_few_racers", limit=FEWEST_RACERS))
         return
     with st.container():
         traces = _runs(data, racers)
     reels = [
-        reel_of(trace, data, init, settings.ON_EMPTY.get(), name_of(init))
+        brief(reel_of(trace, data, init, settings.ON_EMPTY.get(), name_of(init)))
         for init, trace in zip(racers, traces, strict=True)
     ]
-    show_player(data, reels, Options(side="curve"), key="race")
+    caption = text("compare.race_caption", seed=str(settings.SEED.get()))
+    show_player(data, reels, Options(side="curve"), key="race", caption=caption)
 
 
 def _show_controls(racers: list[str]) -> None:
     names = {init: name_of(init) for init in INITIALISERS}
-    choice, button = st.columns([4, 1], vertical_alignment="bottom")
-    choice.multiselect(
+    st.multiselect(
         text("compare.racers"),
         list(names),
         format_func=names.__getitem__,
         label_visibility="collapsed",
         max_selections=MOST_RACERS,
+        select_all=False,
+        filter_mode=None,
+        width=450,
         **tie_widget(f"racers_{LANGUAGE.get()}", racers, RACERS.set),
     )
-    with button:
-        new_starts_button()
+    new_starts_button()
 
 
 def _runs(data: Dataset, racers: list[str]) -> list[Trace]:

@@ -1,5 +1,6 @@
 """One of the many runs, or the best known clustering, in the player."""
 
+import numpy as np
 import streamlit as st
 
 from kmeans_core import nearest
@@ -8,7 +9,7 @@ from kmeans_core.data.preparing import Floats
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui import settings
 from kmeans_ui.address import Setting, one_of, whole
-from kmeans_ui.comparing.starts import name_of
+from kmeans_ui.comparing.starts import Row, name_of
 from kmeans_ui.comparing.trials import current_trials, trials_key
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.player import Frame, Options, Reel, reel_of, show_player
@@ -26,19 +27,18 @@ def open_run(init: str, seed: int = 0) -> None:
     REPLAY_SEED.set(seed)
 
 
-def show_replay(data: Dataset) -> None:
-    st.button(text("compare.close"), key="close_replay", on_click=REPLAY.reset)
+def show_replay(data: Dataset, controls: Row) -> None:
+    controls.button(text("compare.close"), key="close_replay", on_click=REPLAY.reset)
     with st.container():
         reel = _reel(data, REPLAY.get(), REPLAY_SEED.get())
-    show_player(data, [reel], Options(side="story"), key="replay", caption=reel.title)
+    show_player(data, [reel], Options(side="numbers"), key="replay", caption=reel.title)
 
 
 def _reel(data: Dataset, init: str, seed: int) -> Reel:
     if init == BEST:
         best = current_trials(data)
-        return _ending(
-            data, best.best_centroids, text("compare.best_is", inertia=best.best_inertia)
-        )
+        sentence = text("compare.best_is", inertia=best.best_inertia)
+        return _ending(data, best.best_centroids, sentence)
     k, on_empty, max_iter = settings.K.get(), settings.ON_EMPTY.get(), settings.MAX_ITER.get()
     if init == REFERENCE:
         (outcome,) = compute(
@@ -56,6 +56,7 @@ def _reel(data: Dataset, init: str, seed: int) -> Reel:
 
 def _ending(data: Dataset, centroids: Floats, sentence: str) -> Reel:
     labels, squared = nearest(data.points, centroids)
+    sizes = np.bincount(labels, minlength=len(centroids))
     return Reel(
-        (Frame("assign", sentence, centroids, inertia=float(squared.sum()), labels=labels),)
+        (Frame("end", sentence, centroids, "", sizes, float(squared.sum()), labels=labels),)
     )

@@ -75,7 +75,13 @@ def _seconds(data: Dataset, runs: int) -> float:
 def _outcomes(data: Dataset, inits: Sequence[str], report: Report) -> list[Outcome]:
     k, seeds, on_empty = settings.K.get(), range(SEEDS.get()), settings.ON_EMPTY.get()
     stream = stream_outcomes(
-        data.points, k, inits, seeds, on_empty, data.truth, max_iter=settings.MAX_ITER.get()
+        data.points,
+        k,
+        inits,
+        seeds,
+        on_empty,
+        data.true_classes(),
+        max_iter=settings.MAX_ITER.get(),
     )
     outcomes = []
     with closing(stream):

@@ -10,8 +10,8 @@ from kmeans_ui.figures import show_table
 from kmeans_ui.lesson.division import Division, divide
 from kmeans_ui.lesson.examples import Example, K, N, blob_means, from_partition, from_placed
 from kmeans_ui.lesson.failures import first_empty_step
-from kmeans_ui.lesson.stage import Screen, brief, play, retold, show_task
-from kmeans_ui.player import Options, Reel
+from kmeans_ui.lesson.stage import Screen, play, retold, show_task
+from kmeans_ui.player import Options, Reel, brief
 from kmeans_ui.player.component import Action
 from kmeans_ui.texts import number, text
 

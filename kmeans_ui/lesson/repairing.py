@@ -7,8 +7,8 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_ui.address import BadValueError, Setting, address, one_of, several_of, tie_widget
 from kmeans_ui.figures import show_table
 from kmeans_ui.lesson.examples import BREAKING_SEED, RECOVERING_SEED, Example, K, from_partition
-from kmeans_ui.lesson.stage import Screen, brief, marked, play, retold, show_task
-from kmeans_ui.player import Mark, Options, Reel
+from kmeans_ui.lesson.stage import Screen, marked, play, retold, show_task
+from kmeans_ui.player import Mark, Options, Reel, brief
 from kmeans_ui.texts import LANGUAGE, catalogue, number, text
 
 MOST_PANELS = 4

@@ -46,17 +46,6 @@ def marked(reel: Reel, steps: Sequence[int], *marks: Mark) -> Reel:
     return replace(reel, frames=tuple(frames))
 
 
-def brief(reel: Reel) -> Reel:
-    """For a panel with two lines above it: where a step has a note, that is the news."""
-    frames = (
-        replace(frame, sentence=frame.note, note="")
-        if frame.note and (frame.phase == "update" or frame is reel.frames[-1])
-        else frame
-        for frame in reel.frames
-    )
-    return replace(reel, frames=tuple(frames))
-
-
 def retold(reel: Reel, notes: dict[int, str]) -> Reel:
     """The reel with other notes at these steps."""
     frames = (replace(frame, note=notes.get(i, frame.note)) for i, frame in enumerate(reel.frames))

@@ -2,6 +2,6 @@
 
 from kmeans_ui.player.component import Options, show_player
 from kmeans_ui.player.narration import reel_of
-from kmeans_ui.player.reel import Frame, Mark, Reel
+from kmeans_ui.player.reel import Frame, Mark, Reel, brief
 
-__all__ = ["Frame", "Mark", "Options", "Reel", "reel_of", "show_player"]
+__all__ = ["Frame", "Mark", "Options", "Reel", "brief", "reel_of", "show_player"]

@@ -1,6 +1,6 @@
 """What the player plays. Positions are in the space that is clustered, with all its columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -43,3 +43,14 @@ class Frame:
 class Reel:
     frames: tuple[Frame, ...]
     title: str = ""
+
+
+def brief(reel: Reel) -> Reel:
+    """For a panel with two lines above it: where a step has a note, that is the news."""
+    frames = (
+        replace(frame, sentence=frame.note, note="")
+        if frame.note and (frame.phase == "update" or frame is reel.frames[-1])
+        else frame
+        for frame in reel.frames
+    )
+    return replace(reel, frames=tuple(frames))

@@ -1,10 +1,13 @@
+import re
+
 import pytest
 
+from benchmarks.harness import ROOT
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui import work
 from kmeans_ui.address import BadValueError
 from kmeans_ui.coordinates import for_address, parse_rows
-from kmeans_ui.settings import SOURCES
+from kmeans_ui.settings import OF_PAGES, SHARED, SOURCES
 
 
 def has_player(app):
@@ -62,6 +65,17 @@ def test_the_worked_examples_policy_does_not_outlive_it(open_app):
     assert app.selectbox(key="setting_on_empty_en").value == "origin"
     app.selectbox(key="setting_data_en").set_value("blobs").run()
     assert app.selectbox(key="setting_on_empty_en").value == "farthest"
+
+
+def test_a_mistyped_name_is_reported(open_app):
+    app = open_app(int="k-means++")
+    assert "` int `" in app.warning[0].value and has_player(app)
+
+
+def test_every_settings_name_is_known_and_taken_once():
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("kmeans_ui/**/*.py"))
+    declared = re.findall(r'(?:Setting|switch)\(\s*"(\w+)"', source)
+    assert sorted(declared) == sorted([*OF_PAGES, *(setting.name for setting in SHARED)])
 
 
 def test_k_adds_to_a_placed_start_and_takes_from_it(open_app):

@@ -1,52 +1,71 @@
-// The curve of L for each reel, with the current step marked.
+// The curve of L for each reel. Plotly draws it once, and a step only moves the dots on it.
 
-import { count, element, plotlyText } from "./dom.js";
+import { count, element } from "./dom.js";
 import { axis, baseLayout, PLOTLY_CONFIG } from "./traces.js";
 
 const DASHES = ["solid", "dash", "dot", "dashdot"];
+const BORDERS = ["solid", "dashed", "dotted", "double"];
 
 export class Curve {
   constructor() {
     this.chart = element("div", { class: "km-chart" });
-    this.node = element("div", { class: "km-curve", role: "img" }, this.chart);
+    this.dots = element("div");
+    this.legend = element("div", { class: "km-legend" });
+    this.node = element("div", { class: "km-curve", role: "img" }, this.chart, this.dots);
   }
 
-  draw({ cursors, look, texts }) {
+  draw(player) {
+    // A new look comes with every new run and every new size.
+    if (player.look !== this.look) this.plot(player);
+    if (player.look !== this.look) return;
+    for (const [which, { index, frame }] of player.cursors.entries()) {
+      const dot = this.dots.children[which];
+      dot.hidden = frame.inertia === null;
+      dot.style.translate = this.pixelsOf(index, frame.inertia)
+        .map((pixels) => `${pixels}px`)
+        .join(" ");
+    }
+  }
+
+  plot({ cursors, look, texts, last }) {
+    const several = cursors.length > 1;
+    const colours = cursors.map((_, which) => (several ? look.colours[which] : look.ink));
+    const key = ({ reel }, which) =>
+      element("p", {}, element("i", { style: `border-top:3px ${BORDERS[which]} ${colours[which]}` }), reel.title);
+    this.legend.replaceChildren(...cursors.map(key));
     const { clientWidth: width, clientHeight: height } = this.node;
     if (!width) return;
+    this.look = look;
     this.node.setAttribute("aria-label", texts.curve);
-    const several = cursors.length > 1;
-    const traces = cursors.flatMap(({ reel, index, frame }, which) => {
-      const color = several ? look.colours[which] : look.ink;
-      const line = { color, width: 2 * look.magnify, dash: DASHES[which] };
-      const y = reel.frames.map((each) => each.inertia);
-      const marker = { color: several ? color : look.colours[5], size: 10 * look.magnify };
-      return [
-        { x: count(y.length), y, mode: "lines", line, name: plotlyText(reel.title) },
-        { x: [index], y: [frame.inertia], mode: "markers", marker, showlegend: false, cliponaxis: false },
-      ];
+    this.dots.replaceChildren(
+      ...colours.map((colour) => element("i", { style: `background:${several ? colour : look.colours[5]}` })),
+    );
+    const curves = cursors.map(({ reel }) => reel.frames.map((frame) => frame.inertia));
+    const traces = curves.map((y, which) => {
+      const line = { color: colours[which], width: 2 * look.magnify, dash: DASHES[which] };
+      return { x: count(y.length), y, mode: "lines", line };
     });
-    const legendHeight = several ? 22 * cursors.length + 10 : 0;
-    const [l, r, t, b] = [44, 8, 8 + legendHeight, 34].map((pixels) => pixels * look.magnify);
-    const last = Math.max(...cursors.map(({ reel }) => reel.frames.length - 1), 1);
+    const values = curves.flat().filter((value) => value !== null);
+    const [lowest, highest] = [Math.min(...values), Math.max(...values, 0) || 1];
+    // Starts differ tenfold in L, and endings by a few percent: a race needs both in view.
+    const logarithmic = several && lowest > 0 && highest > 4 * lowest;
+    const scale = logarithmic ? Math.log10 : (value) => value;
+    const [bottom, top] = [logarithmic ? scale(lowest / 1.15) : 0, scale(highest * 1.07)];
+    const [l, r, t, b] = [44, 8, 8, 34].map((pixels) => Math.round(pixels * look.magnify));
+    const steps = Math.max(last, 1);
     const layout = {
       ...baseLayout(look, width, height, { l, r, t, b }),
-      showlegend: several,
-      legend: { x: 0, xref: "container", y: 1, yref: "container", yanchor: "top" },
-      xaxis: axis(look, texts.step_axis, { range: [0, last], dtick: last < 6 ? 1 : undefined }),
-      // Starts differ tenfold in L, and endings by a few percent: a race needs both in view.
+      xaxis: axis(look, texts.step_axis, { range: [0, steps], dtick: steps < 6 ? 1 : undefined }),
       yaxis: axis(look, "", {
-        nticks: 4,
-        ...(several && this.allPositive(cursors)
-          ? { type: "log", dtick: "D2", minorloglabels: "complete" }
-          : { rangemode: "tozero" }),
+        range: [bottom, top],
+        ...(logarithmic ? { type: "log", minorloglabels: "complete" } : { nticks: 5 }),
       }),
     };
     Plotly.react(this.chart, traces, layout, { ...PLOTLY_CONFIG, staticPlot: true });
-  }
-
-  allPositive(cursors) {
-    return cursors.every(({ reel }) => reel.frames.every((frame) => frame.inertia !== 0));
+    this.pixelsOf = (step, value) => [
+      l + ((width - l - r) * step) / steps,
+      t + ((height - t - b) * (top - scale(value))) / (top - bottom),
+    ];
   }
 
   destroy() {

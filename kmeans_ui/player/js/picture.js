@@ -51,7 +51,7 @@ export class Picture {
     this.viewport = viewport;
     if (placing !== this.placing) this.points.layOut(view, viewport, density, look.magnify);
     this.placing = placing;
-    this.painted = null;
+    this.painted = this.plotted = null;
     this.area.style.cssText = `left:${margin.l}px;top:${margin.t}px;width:${inner[0]}px;height:${inner[1]}px`;
     for (const canvas of [this.backdrop, this.sketch]) {
       [canvas.width, canvas.height] = inner.map((pixels) => Math.ceil(pixels * density));
@@ -122,7 +122,6 @@ export class Picture {
     const sites = centroids.map((place) => (isPlaced(place) ? viewport.toPixels(place) : null));
     const hasCells = display.cells && this.view.flat && (frame.cells || this.held);
     const cells = hasCells ? cellPolygons(sites, viewport.width, viewport.height) : [];
-    this.paintBackdrop(cells, display.lines ? sites : []);
     const frameMarks = this.held ? [] : frame.marks.filter((mark) => !this.moving || mark.kind !== "halo");
     const traces = [
       cellTrace(
@@ -133,6 +132,12 @@ export class Picture {
       ...centroidTraces(centroids, this.held ? [] : frame.empty, look),
       ...markTraces([...frameMarks, ...this.extraMarks], look, viewport),
     ];
+    // An assign moves nothing here, and Plotly takes as long to redraw as to draw.
+    const plotted = JSON.stringify([traces, display.lines]);
+    const isSame = plotted === this.plotted;
+    this.plotted = plotted;
+    if (display.lines || !isSame) this.paintBackdrop(cells, display.lines ? sites : []);
+    if (isSame) return;
     const isNew = !this.chart.on;
     Plotly.react(this.chart, traces, this.layout, PLOTLY_CONFIG);
     if (isNew && this.onZoom) this.followZoom();

@@ -32,6 +32,7 @@ export class Side {
         "div",
         { class: "km-side" },
         element("p", { class: "km-quiet" }, texts.curve),
+        this.curve.legend,
         this.curve.node,
       );
       return;
@@ -122,7 +123,9 @@ export class Side {
     this.table.replaceChildren(...(tableOf?.(player) ?? []));
     if (tab !== "progress") return;
     this.inertia.textContent = inertiaLine(frame) || "L";
-    this.sizes.replaceChildren(...sizeBars(player));
+    const bars = [player.cursors[0].frame.sizes].join();
+    if (bars !== this.bars) this.sizes.replaceChildren(...sizeBars(player));
+    this.bars = bars;
     this.curve.draw(player);
   }
 

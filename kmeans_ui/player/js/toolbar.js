@@ -39,7 +39,7 @@ export class Toolbar {
     this.node = element(
       "div",
       { class: "km-toolbar" },
-      view.flat && toggle("cells", texts.cells),
+      view.flat && options.side !== "story" && toggle("cells", texts.cells),
       options.side !== "story" &&
         toggle("lines", view.x.length > MOST_LINES ? fill(texts.some_lines, { count: MOST_LINES }) : texts.lines),
       view.truth && options.side !== "story" && toggle("byTruth", texts.by_truth),
