@@ -1,6 +1,8 @@
 """What each cluster is like: its means, what sets it apart, and its most typical rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +10,9 @@ from numpy.typing import ArrayLike
 from kmeans_core.checks import Floats, Integers, check_points
 from kmeans_core.metrics import check_labels, rows_by_cluster
 
-NOTABLE = 0.5  # standard deviations from the overall mean
+# How far a cluster's mean rank lies from the middle, which is 0.5.
+NOTABLE, STRIKING = 0.1, 0.3
+_RANKED_ROWS, _REFERENCE_ROWS = 1_000, 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +24,34 @@ class Profiles:
     deviations: Floats  # (k, d), the standard deviation within the cluster
     overall_means: Floats  # (d,)
     differences: Floats  # (k, d), cluster mean minus overall mean, in overall standard deviations
+    ranks: Floats  # (k, d), the share of all rows below a member, on average; a tie counts half
     explained: Floats  # (d,), the share of a column's variance that lies between clusters
 
-    def distinctive(self, cluster: int, limit: int = 3) -> list[int]:
+    def distinctive(
+        self, cluster: int, limit: int = 3, among: Sequence[int] | None = None
+    ) -> list[int]:
         """The columns in which a cluster is notably high or low, the most notable first."""
-        strength = np.abs(self.differences[cluster])
+        columns = np.arange(self.ranks.shape[1]) if among is None else np.array(among)
+        strength = np.abs(self.ranks[cluster, columns] - 0.5)
         strongest = np.argsort(-strength, kind="stable")[:limit]
-        return [int(column) for column in strongest if strength[column] >= NOTABLE]
+        return [int(columns[at]) for at in strongest if self.level(cluster, columns[at])]
+
+    def level(self, cluster: int, column: int) -> int:
+        """From -2 for very low, through 0, to 2 for very high."""
+        away = round(float(self.ranks[cluster, column]) - 0.5, 9)
+        return ((abs(away) >= NOTABLE) + (abs(away) >= STRIKING)) * (1 if away > 0 else -1)
+
+    def telling_columns(self, most: int) -> list[int]:
+        """In order, the clusters' distinctive columns and those that differ most between them."""
+        own = [self.distinctive(int(one)) for one in np.argsort(-self.sizes, kind="stable")]
+        in_turn = [column for turn in zip_longest(*own) for column in turn if column is not None]
+        others = np.argsort(-self.explained, kind="stable").tolist()
+        return sorted(list(dict.fromkeys(in_turn + others))[:most])
+
+    def is_tiny(self, cluster: int) -> bool:
+        """Whether it has so few rows, beside the other clusters, that they may be outliers."""
+        few = min(max(5, self.sizes.sum() / 1000), self.sizes[self.sizes > 0].mean() / 5)
+        return bool(0 < self.sizes[cluster] <= few)
 
 
 def profile_clusters(values: ArrayLike, labels: ArrayLike, k: int | None = None) -> Profiles:
@@ -38,7 +63,8 @@ def profile_clusters(values: ArrayLike, labels: ArrayLike, k: int | None = None)
     span = table.max(axis=0) - lowest
     span[span == 0] = 1
     means, variances = np.full((2, k, table.shape[1]), np.nan)
-    for cluster, rows in enumerate(rows_by_cluster(numbers, k)):
+    groups = rows_by_cluster(numbers, k)
+    for cluster, rows in enumerate(groups):
         if len(rows):
             members = (table[rows] - lowest) / span
             means[cluster], variances[cluster] = members.mean(axis=0), members.var(axis=0)
@@ -55,8 +81,29 @@ def profile_clusters(values: ArrayLike, labels: ArrayLike, k: int | None = None)
         deviations=span * np.sqrt(variances),
         overall_means=lowest + span * overall,
         differences=(means - overall) / np.sqrt(total),
+        ranks=_mean_ranks(table, groups),
         explained=between / total,
     )
+
+
+def _mean_ranks(table: Floats, groups: Sequence[Integers]) -> Floats:
+    """Ranks, since a long tail inflates the deviation until most rows seem to be average."""
+    rng = np.random.default_rng(0)
+
+    def sorted_columns(rows: Integers, most: int) -> Floats:
+        sample = rows if len(rows) <= most else rng.choice(rows, most, replace=False)
+        return np.sort(np.ascontiguousarray(table[sample].T))
+
+    everyone = sorted_columns(np.arange(len(table)), _REFERENCE_ROWS)
+    ranks = np.full((len(groups), table.shape[1]), np.nan)
+    for cluster, rows in enumerate(groups):
+        if len(rows):
+            ranks[cluster] = [
+                (column.searchsorted(own, "left") + column.searchsorted(own, "right")).mean()
+                for column, own in zip(everyone, sorted_columns(rows, _RANKED_ROWS), strict=True)
+            ]
+    ranks /= 2 * len(everyone[0])
+    return ranks
 
 
 def typical_rows(

@@ -11,8 +11,7 @@ from kmeans_ui.address import Setting, whole
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.figures import show_chart, show_table
 from kmeans_ui.palette import colour
-from kmeans_ui.results.verdict import open_clustering
-from kmeans_ui.runs import as_start
+from kmeans_ui.results.opening import note_choice, open_clustering
 from kmeans_ui.shell import go_to, page_sidebar
 from kmeans_ui.sources import current_data
 from kmeans_ui.texts import number, text
@@ -28,22 +27,27 @@ def show_choose_k() -> None:
     with page_sidebar():
         st.number_input(text("choose_k.max_k"), 2, settings.MOST_CLUSTERS, **MAX_K.widget())
     data, max_k = current_data(), MAX_K.get()
+    key = ("choose_k", data.key, max_k)
     with st.container():
         choice = compute(
-            ("choose_k", data.key, max_k),
+            key,
             lambda report: choose_k(data.points, max_k, progress=report),
             text("choose_k.working", k=max_k),
             _seconds(data, max_k),
         )
-    _show_suggestion(choice.suggestion)
+    note_choice(data, key)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _show_suggestion(choice.suggestion)
+        suggested = choice.suggestion.k
+        is_taken = suggested and st.button(text("choose_k.use", k=suggested), type="primary")
     clicked = [
         _show_measure(place, measure, choice)
         for place, measure in zip(st.columns(3, gap="medium"), _MEASURES, strict=True)
     ]
-    pressed = _show_buttons(choice)
+    pressed = _show_buttons(choice) or (suggested if is_taken else None)
     _show_particulars(choice, max_k)
     if k := next(filter(None, [*clicked, pressed]), None):
-        open_clustering(as_start(choice.candidates[k - 1].centroids, data))
+        open_clustering(choice.candidates[k - 1].centroids, data)
         go_to("results")
 
 
@@ -129,14 +133,7 @@ def _show_buttons(choice: KChoice) -> int | None:
     """Returns the K that was pressed."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(text("choose_k.open"), width="content")
-        pressed = [
-            candidate.k
-            for candidate in choice.candidates
-            if st.button(
-                f"K = {candidate.k}",
-                type="primary" if candidate.k == choice.suggestion.k else "secondary",
-            )
-        ]
+        pressed = [one.k for one in choice.candidates if st.button(f"K = {one.k}")]
     return pressed[0] if pressed else None
 
 

@@ -4,6 +4,8 @@ import codecs
 import io
 import math
 import re
+from dataclasses import dataclass
+from functools import cache
 from numbers import Real
 
 import numpy as np
@@ -15,16 +17,28 @@ from numpy.typing import ArrayLike
 
 from kmeans_core.data.layout import unique_names
 from kmeans_core.data.limits import MAX_EXCEL_CELLS, MAX_EXCEL_ROWS, MAX_EXCEL_TEXT
-from kmeans_core.data.numerals import matches
+from kmeans_core.data.numerals import matches, usual_sign
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 
 _CSV_BLOCK_ROWS = 50_000  # so that the only whole copy is the result
 _FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
 _HARMLESS = r"^ *(-+|[-+－][0-9０-９.,' $€£¥円%\x{a0}\x{202f}]+([eE][-+]?\d+)?) *$"
-# What a number cell cannot hold: leading zeros, signs such as $ and %, and more than 15 digits.
-_NOT_JUST_A_NUMBER = r"^\s*[-+]?0\d|[^-+\d.,eE\s]|^\s*[-+]?\d{16,}\s*$"
+_LEADING_ZERO = r"^[^\d.,]*0\d"
+_INEXACT = r"\d[eE][-+]?\d|\.\d$"
+_MOST_DECIMALS = 10
 _ISO_DATE = r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?"
+
+
+@dataclass(frozen=True, slots=True)
+class _Amount:
+    """A number that Excel is to show with its sign, such as € or %."""
+
+    value: float
+    style: str
+
+    def __str__(self) -> str:
+        return f"{self.value:,.2f} ¤"  # about as wide as Excel shows it
 
 
 def labelled_csv(table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster") -> bytes:
@@ -46,9 +60,7 @@ def labelled_excel(
     for column in list(cells):
         typed = cells[column].astype("str")
         if column in numbers:
-            values = table.frame[column]
-            plain = values.notna() & ~matches(pa.array(typed), _NOT_JUST_A_NUMBER)
-            cells[column] = typed.astype(object).mask(plain, values.astype(object))
+            cells[column] = _number_cells(typed, table.frame[column])
         elif table.kind == "workbook":
             dated = typed.where(typed.str.fullmatch(_ISO_DATE))
             dates = pd.to_datetime(dated, format="ISO8601", errors="coerce")
@@ -76,7 +88,8 @@ def to_excel(frame: pd.DataFrame) -> bytes:
     with xlsxwriter.Workbook(output, {"in_memory": True, "remove_timezone": True}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm:ss"))
+        styled = cache(lambda style: book.add_format({"num_format": style}))
+        day, moment = styled("yyyy-mm-dd"), styled("yyyy-mm-dd hh:mm:ss")
         for index, (name, column) in enumerate(frame.items()):
             cells = [str(name), *column.astype(object).where(column.notna(), "")]
             width = max(len(str(cell).encode()) for cell in cells[:50])
@@ -84,6 +97,8 @@ def to_excel(frame: pd.DataFrame) -> bytes:
             for row, cell in enumerate(cells):
                 if type(cell) is not bool and isinstance(cell, Real) and math.isfinite(cell):
                     sheet.write_number(row, index, cell)
+                elif isinstance(cell, _Amount):
+                    sheet.write_number(row, index, cell.value, styled(cell.style))
                 elif isinstance(cell, pd.Timestamp):
                     sheet.write_datetime(
                         row, index, cell, day if cell == cell.normalize() else moment
@@ -114,6 +129,31 @@ def check_fits_excel(rows: int, columns: int) -> None:
         raise InputError(
             "too_large_for_excel", message, cells=rows * columns, limit=MAX_EXCEL_CELLS
         )
+
+
+def _number_cells(typed: pd.Series, values: pd.Series) -> pd.Series:
+    """Numbers, but for what a number cell would spoil: leading zeros and more than 15 digits."""
+    tidy = pc.utf8_normalize(pa.array(typed), "NFKC")
+    is_long = (values.abs() >= 1e15) & ~matches(tidy, _INEXACT)
+    is_number = values.notna() & ~matches(tidy, _LEADING_ZERO) & ~is_long
+    cells = typed.astype(object).mask(is_number, values.astype(object))
+    marked = tidy.filter(is_number.to_numpy() & matches(tidy, r"[^-+\d.,eE\s()'’−–▲△]"))
+    if not (sign := usual_sign(marked[:100].to_pylist())):
+        return cells
+    is_signed = is_number & matches(tidy, re.escape(sign))
+    amounts = values[is_signed].astype(float)
+    exact = (n for n in range(_MOST_DECIMALS) if amounts.round(n).equals(amounts))
+    digits = f"#,##{0:.{next(exact, _MOST_DECIMALS)}f}"
+    # Beside a bare 15, which was read as 15%, a true 12% would be on another scale.
+    if sign == "%" and not (values[is_number & ~is_signed].abs() > 1).any():
+        amounts = amounts.map(lambda value: float(f"{value / 100:.15g}"))
+        style = f"{digits}%"
+    else:
+        unit = sign.replace("\\", "¥")
+        follows = matches(tidy, rf"\d.*{re.escape(sign)}").any()
+        space = " " * bool(matches(tidy, f" {re.escape(sign)}").any())
+        style = f'{digits}"{space}{unit}"' if follows else f'"{unit}"{digits}'
+    return cells.mask(is_signed, amounts.map(lambda value: _Amount(value, style)))
 
 
 def _excel_text(text: str, column: str) -> str:

@@ -70,7 +70,7 @@ def is_number(cell: str) -> bool:
     cell = unicodedata.normalize("NFKC", cell).strip()
     if len(cell) > 40 or not any(map(str.isdigit, cell)):
         return False
-    for pattern, replacement in _tidying(_usual_sign([cell])):
+    for pattern, replacement in _tidying(usual_sign([cell])):
         cell = re.sub(pattern, replacement, cell)
     return bool(_ANY_NUMBER.match(cell))
 
@@ -128,7 +128,7 @@ def survey(cells: pa.ChunkedArray) -> Numerals | None:
     if plain is None:
         if 3 * sum(is_number(cell) or is_missing(cell) for cell in probe) < len(probe):
             return None
-        plain = _plain(tidy := _tidy(tidy, _usual_sign(probe)))
+        plain = _plain(tidy := _tidy(tidy, usual_sign(probe)))
     if plain is None:
         return Numerals(tidy, None, *_evidence(tidy))
     # Such a column holds no comma, so one sure decimal point settles it and spares a full pass.
@@ -147,7 +147,7 @@ def _probe(cells: pa.ChunkedArray) -> list[str]:
     return [cell for start in starts for cell in cells.slice(start, _PROBE_CELLS).to_pylist()]
 
 
-def _usual_sign(cells: list[str]) -> str:
+def usual_sign(cells: list[str]) -> str:
     """Only one sign is dropped from a column, so that 5 kg and 500 g are never 5 and 500."""
     found = (_SIGN.search(unicodedata.normalize("NFKC", cell)) for cell in cells)
     signs = [sign[0] for sign in found if sign]

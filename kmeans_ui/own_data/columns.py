@@ -14,17 +14,14 @@ _MOST_REASONS = 30
 
 
 def show_features(upload: Upload) -> None:
-    key = f"features_{upload.key}"
-    # On every run: the list is new to the browser on another page, or when its popover opens.
-    st.session_state[key] = list(desk().columns.features)
+    features = list(desk().columns.features)
     st.multiselect(
         text("data.features"),
         upload.table.number_columns,
         placeholder=text("data.features_placeholder"),
         select_all=False,
         wrap=True,
-        key=key,
-        on_change=lambda: _use(upload, st.session_state[key]),
+        **tie_widget(f"features_{upload.key}", features, lambda names: _use(upload, names)),
     )
     if (suggested := upload.suggestion.features) and suggested != desk().columns.features:
         st.button(text("data.suggested"), type="tertiary", on_click=_use, args=(upload, suggested))

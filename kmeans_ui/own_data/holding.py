@@ -1,13 +1,14 @@
 """What the server holds of a visitor's file. Bytes and tables live in the store, and only there."""
 
 import uuid
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from kmeans_core.data.columns import Suggestion, suggest_columns
-from kmeans_core.data.records import ReadOptions, Table
+from kmeans_core.data.records import NO_HEADER, ReadOptions, Table
 from kmeans_core.data.tables import kind_of, read_table
 from kmeans_core.data.workbooks import sheet_names
 from kmeans_core.errors import InputError
@@ -61,6 +62,7 @@ class Desk:
 
     loaded: str | None = None  # the file's name, which outlives the file
     columns: Columns = field(default_factory=Columns)
+    choices: dict[Hashable, Columns] = field(default_factory=dict)  # by set of headers
     unread: bool = False
     refusal: Refusal | None = None
     serial: int = 0  # part of widgets' keys, so that each file gets fresh ones
@@ -104,7 +106,7 @@ def hand_in(file: File) -> None:
 
 def read_waiting_file() -> None:
     """Make the waiting file the current data, or note why not and leave the data as it is."""
-    file, before = waiting_file(), held_upload()
+    file = waiting_file()
     if file is None:
         forget_waiting_file()
         return
@@ -122,10 +124,7 @@ def read_waiting_file() -> None:
         desk().refusal = Refusal(file.name, error.code, error.details)
         return
     desk().loaded = file.name
-    columns = Columns(suggestion.features, suggestion.label, suggestion.row_name)
-    if before and before.file.content is file.content and _same_columns(before.table, table):
-        columns = desk().columns
-    desk().columns = columns
+    desk().columns = _first_columns(upload)
     _start_afresh()
 
 
@@ -137,6 +136,8 @@ def forget_waiting_file() -> None:
 
 def choose_columns(columns: Columns) -> None:
     before, desk().columns = desk().columns, columns
+    if upload := held_upload():
+        desk().choices[_headers(upload)] = columns
     if columns.features != before.features:
         _start_afresh()
 
@@ -155,12 +156,21 @@ def _start_afresh() -> None:
     settings.DATA.set("upload")  # rewinds the player
 
 
-def _same_columns(one: Table, other: Table) -> bool:
-    return (
-        one.read_as.sheet == other.read_as.sheet
-        and one.number_columns == other.number_columns
-        and one.frame.columns.equals(other.frame.columns)
-    )
+def _first_columns(upload: Upload) -> Columns:
+    """What the visitor last chose under these headers, or else the suggestion."""
+    if chosen := desk().choices.get(_headers(upload)):
+        wanted = set(chosen.features)
+        if features := tuple(name for name in upload.table.number_columns if name in wanted):
+            return replace(chosen, features=features)
+    suggestion = upload.suggestion
+    return Columns(suggestion.features, suggestion.label, suggestion.row_name)
+
+
+def _headers(upload: Upload) -> Hashable:
+    table = upload.table
+    # "Column 1" of one file has nothing to do with that of another.
+    is_unnamed = table.read_as.header_row == NO_HEADER
+    return frozenset(table.frame.columns), is_unnamed and (upload.file.name, table.read_as.sheet)
 
 
 def _refuse(file: File, error: InputError) -> None:

@@ -36,7 +36,7 @@ def reading_note(table: Table) -> str:
 
 
 def doubt_notes(table: Table) -> list[str]:
-    return _first([_doubt(doubt) for doubt in table.doubts])
+    return _first([_doubt(doubt) for doubt in sorted(table.doubts, key=_first_row)])
 
 
 def stray_notes(upload: Upload, features: Iterable[str]) -> list[str]:
@@ -69,6 +69,11 @@ def dropped_note(table: Table, data: OwnData) -> str:
 
 def row_list(numbers: NDArray[np.int64], most: int) -> str:
     return _listed([str(number) for number in numbers[:most]], len(numbers))
+
+
+def _first_row(doubt: Doubt) -> int:
+    details: dict[str, Any] = dict(doubt.details)
+    return int(details["rows"][0] if "rows" in details else details.get("row", 0))
 
 
 def _doubt(doubt: Doubt) -> str:

@@ -6,7 +6,6 @@ from kmeans_core.data import limits
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 from kmeans_ui import settings
-from kmeans_ui.address import tie_widget
 from kmeans_ui.figures import show_table
 from kmeans_ui.own_data import columns, notes, receiving
 from kmeans_ui.own_data.holding import Columns, Upload, desk, held_upload, use_upload
@@ -107,8 +106,7 @@ def _show_choices(upload: Upload) -> None:
         columns.show_left_out(upload)
     columns.show_label_and_name(upload)
     if settings.DATA.get() == "upload":
-        # Under the sidebar's key, the switch there would show as off after a change of page.
-        tied = tie_widget("data_standardise", settings.STANDARDISE.get(), settings.STANDARDISE.set)
+        tied = settings.STANDARDISE.widget()
         st.toggle(text("sidebar.standardise"), help=text("sidebar.standardise_help"), **tied)
     else:
         st.button(text("data.use"), on_click=use_upload)

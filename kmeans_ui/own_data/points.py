@@ -24,7 +24,6 @@ class OwnData(Dataset):
     kept: NDArray[np.intp]  # positions in the table
     dropped: NDArray[np.intp]
     gaps: dict[str, int]  # how many each chosen column has, if any
-    unlabelled: int | None = None  # the class that stands for a gap in the label column
     nbytes: int = field(default=0, repr=False)
 
 

@@ -69,20 +69,20 @@ def scatter(findings: Findings, view: View) -> Figure:
 
 
 def profile(findings: Findings, columns: list[int]) -> Figure:
-    """Columns by clusters: each cell has the mean, and the colour of its distance from usual."""
+    """Columns by clusters: each cell has the mean, and the colour of its rows' ranks."""
     profiles, clusters = findings.measures.profiles, findings.occupied
     names = [findings.data.columns[column] for column in columns]
     means = list(zip(*findings.worded(profiles.means[clusters], columns), strict=True))
-    differences = profiles.differences[np.ix_(clusters, columns)].T
+    ranks = profiles.ranks[np.ix_(clusters, columns)].T
     hover = [
         [
-            text("results.profile_hover", column=plotly_text(name), mean=mean, away=f"{away:+.1f}")
-            for mean, away in zip(row, aways, strict=True)
+            text("results.profile_hover", column=plotly_text(name), mean=mean, rank=f"{rank:.0%}")
+            for mean, rank in zip(row, shares, strict=True)
         ]
-        for name, row, aways in zip(names, means, differences, strict=True)
+        for name, row, shares in zip(names, means, ranks, strict=True)
     ]
-    colours = {"colorscale": _LOW_TO_HIGH, "zmin": -2, "zmax": 2}
-    return _grid(differences, means, hover, names, clusters, colours, HEIGHT)
+    colours = {"colorscale": _LOW_TO_HIGH, "zmin": 0, "zmax": 1}
+    return _grid(ranks, means, hover, names, clusters, colours, HEIGHT)
 
 
 def agreement(counts: Any, classes: Sequence[str], clusters: Sequence[int]) -> Figure:

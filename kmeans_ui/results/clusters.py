@@ -11,6 +11,7 @@ from kmeans_ui.own_data.notes import dropped_note
 from kmeans_ui.own_data.points import OwnData, plain_number
 from kmeans_ui.player.view import view_of
 from kmeans_ui.results import charts
+from kmeans_ui.results.descriptions import describe_clusters
 from kmeans_ui.results.findings import Findings
 from kmeans_ui.texts import text
 
@@ -34,14 +35,15 @@ def show_overview(findings: Findings) -> None:
             notes.append(text("results.sampled", drawn=charts.MOST_DOTS, count=n))
         st.caption(" ".join(notes))
     with profile:
-        columns = findings.telling_columns(_CHARTED_COLUMNS)
+        columns = findings.measures.profiles.telling_columns(_CHARTED_COLUMNS)
         note = text("results.profile_note")
         show_chart(charts.profile(findings, columns), "results_profile", note)
         st.caption(f"{note} {_columns_note(findings, columns)}")
+    described = describe_clusters(findings, columns)
     show_table(
         [text(f"results.head.{name}") for name in ("cluster", "rows", "share", "apart")],
         [
-            (cluster, f"{size:,}", _share(size / n), _what_sets_apart(findings, cluster))
+            (cluster, f"{size:,}", _share(size / n), described[cluster])
             for cluster, size in enumerate(findings.measures.profiles.sizes.tolist())
         ],
         text("results.tab.clusters"),
@@ -52,7 +54,7 @@ def show_overview(findings: Findings) -> None:
 
 def show_centroids(findings: Findings) -> None:
     profiles, clusters = findings.measures.profiles, findings.occupied
-    columns = findings.telling_columns(_LISTED_COLUMNS)
+    columns = findings.measures.profiles.telling_columns(_LISTED_COLUMNS)
     places = np.vstack([findings.trace.centroids[clusters], profiles.overall_means])
     names = [*clusters, text("results.all_rows")]
     sizes = [*profiles.sizes[clusters].tolist(), len(findings.data.points)]
@@ -70,7 +72,7 @@ def show_centroids(findings: Findings) -> None:
 
 
 def show_typical_rows(findings: Findings) -> None:
-    data, columns = findings.data, findings.telling_columns(_LISTED_COLUMNS)
+    data, columns = findings.data, findings.measures.profiles.telling_columns(_LISTED_COLUMNS)
     rows = np.concatenate(findings.measures.typical)
     if isinstance(data, OwnData):
         cells = require_upload().table.frame.iloc[data.kept[rows]]
@@ -94,20 +96,6 @@ def _show_numbers(
     names = [text("results.head.cluster"), *head, *(findings.data.columns[at] for at in columns)]
     with st.container(key=f"numbers_{tab}"):
         show_table(names, rows, text(f"results.tab.{tab}"))
-
-
-def _what_sets_apart(findings: Findings, cluster: int) -> str:
-    profiles = findings.measures.profiles
-    if not profiles.sizes[cluster]:
-        return text("results.empty")
-    traits = [
-        text(
-            "results.high" if profiles.differences[cluster, column] > 0 else "results.low",
-            column=findings.data.columns[column],
-        )
-        for column in profiles.distinctive(cluster)
-    ]
-    return " · ".join(traits) or text("results.average")
 
 
 def _share(share: float) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from kmeans_core.checks import Floats
 from kmeans_core.data import export
 from kmeans_core.data.generators import classic
 from kmeans_core.data.layout import unique_names
@@ -16,7 +17,7 @@ from kmeans_core.errors import InputError
 from kmeans_ui import settings
 from kmeans_ui.own_data.holding import PASTED, Upload, require_upload
 from kmeans_ui.own_data.points import OwnData
-from kmeans_ui.results.findings import Findings
+from kmeans_ui.results.findings import Findings, telling_digits
 from kmeans_ui.results.script import script_for_download, script_for_upload
 from kmeans_ui.texts import markdown, refusal, text
 from kmeans_ui.work import cached
@@ -98,7 +99,7 @@ def _offer_centroids(findings: Findings, name: str, separator: str) -> None:
     columns, clusters = findings.data.columns, findings.occupied
     *_, cluster, size = unique_names([*columns, "cluster", "rows"])
     places = findings.in_own_units(findings.trace.centroids[clusters])
-    frame = pd.DataFrame(places, columns=list(columns))
+    frame = pd.DataFrame(_rounded(places), columns=list(columns))
     frame.insert(0, size, findings.measures.profiles.sizes[clusters])
     frame.insert(0, cluster, clusters)
     has_commas = separator == ";" and require_upload().table.read_as.number_format == "comma"
@@ -109,6 +110,14 @@ def _offer_centroids(findings: Findings, name: str, separator: str) -> None:
         lambda: export.to_csv(frame, separator, decimal="," if has_commas else "."),
         lambda: export.to_excel(frame),
         (),
+    )
+
+
+def _rounded(places: Floats) -> Floats:
+    """To 12 digits, and up to 15 where a column's values differ only in their last ones."""
+    digits = telling_digits(places, 8).clip(12, 15).tolist()
+    return np.array(
+        [[float(f"{v:.{n}g}") for v, n in zip(row, digits, strict=True)] for row in places.tolist()]
     )
 
 

@@ -6,12 +6,11 @@ from hashlib import blake2b
 import numpy as np
 
 from kmeans_core.checks import Floats, Integers
-from kmeans_core.metrics import Classes, Confusion, adjusted_rand, confusion
+from kmeans_core.metrics import Confusion, adjusted_rand, confusion
 from kmeans_core.profiles import Profiles, profile_clusters, typical_rows
 from kmeans_core.silhouettes import Silhouettes, silhouettes
 from kmeans_core.trace import Trace
 from kmeans_ui.dataset import Dataset
-from kmeans_ui.own_data.points import OwnData
 from kmeans_ui.texts import number, text
 from kmeans_ui.work import Report, compute
 
@@ -24,7 +23,7 @@ class Measures:
     profiles: Profiles  # in the space that is clustered
     typical: list[Integers]
     silhouettes: Silhouettes | None
-    confusion: Confusion | None  # its classes are positions in the data's
+    confusion: Confusion | None
     adjusted_rand: float | None
 
 
@@ -39,11 +38,6 @@ class Findings:
         """The clusters that have rows."""
         return [int(cluster) for cluster in np.flatnonzero(self.measures.profiles.sizes)]
 
-    def telling_columns(self, most: int) -> list[int]:
-        """The columns that differ most between clusters, in the data's order."""
-        order = np.argsort(-self.measures.profiles.explained, kind="stable")
-        return sorted(order[:most].tolist())
-
     def in_own_units(self, positions: Floats) -> Floats:
         """Without the rounding error that would turn a 0 into 1e-17."""
         scaled = self.data.scaled
@@ -53,10 +47,16 @@ class Findings:
     def worded(self, positions: Floats, columns: list[int]) -> list[list[str]]:
         """Positions in the data's own units, with the digits needed to tell them apart."""
         values = self.in_own_units(positions)[:, columns]
-        span = np.ptp(values, axis=0)
-        excess = np.divide(np.abs(values).max(axis=0), span, np.ones_like(span), where=span > 0)
-        digits = (_DIGITS + np.log10(excess.clip(1, 1e11)).astype(int)).tolist()
+        digits = telling_digits(values, _DIGITS).tolist()
         return [list(map(number, row, digits)) for row in values.tolist()]
+
+
+def telling_digits(values: Floats, least: int) -> Integers:
+    """For each column, `least` digits and those that all its values share."""
+    span = np.ptp(values, axis=0)
+    excess = np.divide(np.abs(values).max(axis=0), span, np.ones_like(span), where=span > 0)
+    shared: Integers = np.log10(excess.clip(1, 1e11)).astype(np.intp)
+    return least + shared
 
 
 def findings_of(data: Dataset, trace: Trace) -> Findings:
@@ -67,11 +67,8 @@ def findings_of(data: Dataset, trace: Trace) -> Findings:
         typical = typical_rows(data.points, labels, k, _TYPICAL_ROWS)
         report(0.7)
         widths = silhouettes(data.points, labels, k)
-        if data.truth is None:
+        if (classes := data.true_classes()) is None:
             return Measures(profiles, typical, widths, None, None)
-        unlabelled = data.unlabelled if isinstance(data, OwnData) else None
-        codes = np.where(data.truth == unlabelled, -1, data.truth) if unlabelled else data.truth
-        classes = Classes(tuple(range(unlabelled or len(data.classes))), codes)
         table = confusion(classes, labels, k)
         return Measures(profiles, typical, widths, table, adjusted_rand(classes, labels))
 

@@ -4,13 +4,25 @@ from pathlib import Path
 
 import streamlit as st
 
-from kmeans_ui.results import clusters, downloads, quality, verdict
-from kmeans_ui.results.findings import findings_of
+from kmeans_core.errors import InputError
+from kmeans_ui import settings
+from kmeans_ui.address import Setting, one_of, tie_widget, write_address
+from kmeans_ui.results import clusters, downloads, opening, quality, verdict
+from kmeans_ui.results.findings import Findings, findings_of
 from kmeans_ui.runs import current_run
 from kmeans_ui.sources import current_data
-from kmeans_ui.texts import text
+from kmeans_ui.texts import LANGUAGE, text
 
 _STYLES = Path(__file__).with_name("results.css")
+_TABS = {
+    "clusters": clusters.show_overview,
+    "centroids": clusters.show_centroids,
+    "typical": clusters.show_typical_rows,
+    "silhouette": quality.show_silhouettes,
+    "truth": quality.show_agreement,
+    "download": downloads.show_downloads,
+}
+TAB: Setting[str] = Setting("tab", "clusters", one_of(_TABS), rewinds=False)
 
 
 def show_results() -> None:
@@ -19,21 +31,33 @@ def show_results() -> None:
     with st.container():
         trace = current_run(data)
     with verdict.shown_above(data, trace):
-        if verdict.is_broken(trace):
-            return
-        findings = findings_of(data, trace)
-        parts = {
-            "clusters": clusters.show_overview,
-            "centroids": clusters.show_centroids,
-            "typical": clusters.show_typical_rows,
-            "silhouette": quality.show_silhouettes,
-            "truth": quality.show_agreement,
-            "download": downloads.show_downloads,
-        }
-        if data.truth is None:
-            del parts["truth"]
-        # These tabs change without a rerun, which would interrupt the verdict's search.
-        tabs = st.tabs([text(f"results.tab.{name}") for name in parts])
-        for tab, show in zip(tabs, parts.values(), strict=True):
-            with tab:
-                show(findings)
+        with st.container(gap="xsmall"):
+            opening.show_suggested_k(data, trace.k)
+            st.caption(" ".join([text("results.about_l"), *opening.origin_notes()]))
+        if not verdict.is_broken(trace):
+            with st.container():
+                findings = findings_of(data, trace)
+            # Streamlit keeps a fragment's arguments, which would be outside the memory budget.
+            _show_tabs([findings])
+
+
+@st.fragment
+def _show_tabs(handed: list[Findings]) -> None:
+    """A fragment, since its rerun waits for the verdict's search where a page's would end it."""
+    findings = handed.pop() if handed else _findings_again()
+    names = [name for name in _TABS if name != "truth" or findings.data.truth is not None]
+    labels = {text(f"results.tab.{name}"): name for name in names}
+    shown = text(f"results.tab.{TAB.get() if TAB.get() in names else names[0]}")
+    tied = tie_widget(f"results_tab_{LANGUAGE.get()}", shown, lambda label: TAB.set(labels[label]))
+    for tab, name in zip(st.tabs(list(labels), **tied), names, strict=True):
+        with tab:
+            _TABS[name](findings)
+
+
+def _findings_again() -> Findings:
+    write_address(settings.private_settings())
+    try:
+        data = current_data()
+        return findings_of(data, current_run(data))
+    except InputError:  # the page says why
+        st.rerun()

@@ -1,7 +1,5 @@
 """How good a clustering is: by its own shape, and against true labels."""
 
-from typing import cast
-
 import streamlit as st
 
 from kmeans_ui.figures import show_chart
@@ -42,7 +40,7 @@ def show_agreement(findings: Findings) -> None:
             percent=f"{table.accuracy:.1%}",
         )
     )
-    classes = [data.classes[cast(int, position)] for position in table.classes]
+    classes = list(map(str, table.classes))
     note = text("results.agreement_note")
     with st.container(width=260 + 90 * len(table.clusters)):
         show_chart(charts.agreement(table.counts, classes, table.clusters), "results_truth", note)

@@ -5,12 +5,14 @@ from kmeans_ui.dataset import Dataset
 from kmeans_ui.own_data.holding import File
 
 _LINE = 88
+_SET_UP = "# First run `pip install .` in the k-means lab folder, with the same Python."
 
 
 def script_for_upload(data: Dataset, file: File, output: str) -> str:
     chosen = ", ".join(f"{name}={v!r}" for name, v in vars(file.options).items() if v is not None)
     options = f", ReadOptions({chosen})" if chosen else ""
     return _joined(
+        _SET_UP,
         "from pathlib import Path",
         "",
         "from kmeans_core import run",
@@ -31,6 +33,7 @@ def script_for_upload(data: Dataset, file: File, output: str) -> str:
 def script_for_download(data: Dataset, name: str) -> str:
     """For data that came with the app, whose only file is the download of its rows."""
     return _joined(
+        _SET_UP,
         "import pandas as pd",
         "",
         "from kmeans_core import run",

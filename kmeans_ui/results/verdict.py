@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import streamlit as st
@@ -11,10 +12,9 @@ from kmeans_core import search
 from kmeans_core.checks import Floats
 from kmeans_core.summary import GOOD_EXCESS
 from kmeans_core.trace import Trace
-from kmeans_ui import settings
-from kmeans_ui.coordinates import Rows
 from kmeans_ui.dataset import Dataset
-from kmeans_ui.runs import as_start, run_seconds
+from kmeans_ui.results.opening import open_clustering
+from kmeans_ui.runs import run_seconds
 from kmeans_ui.store import recall
 from kmeans_ui.texts import text
 from kmeans_ui.work import Report, compute
@@ -75,30 +75,21 @@ def _fault(trace: Trace) -> str:
 
 
 def _show_verdict(data: Dataset, trace: Trace, fault: str, best: Best) -> None:
-    ours = trace.inertia
+    ours, k = trace.inertia, trace.k
     is_higher = ours > best.inertia * (1 + _ROUNDING)
     is_poor = ours > best.inertia * (1 + GOOD_EXCESS)
     percent = f"{100 * (1 - best.inertia / ours):.3g}" if is_higher else ""
     if fault:
         (st.error if is_broken(trace) else st.warning)(
-            f"{fault} {text('results.sound', best=best.inertia)}"
+            f"{fault} {text('results.sound', k=k, best=best.inertia)}"
         )
     elif is_poor:
-        st.warning(text("results.poor", ours=ours, best=best.inertia, percent=percent))
+        st.warning(text("results.poor", k=k, ours=ours, best=best.inertia, percent=percent))
     elif is_higher:
-        st.success(text("results.close", ours=ours, percent=f"{float(percent):.2g}"))
+        st.success(text("results.close", k=k, ours=ours, percent=f"{float(percent):.2g}"))
     else:
-        st.success(text("results.best", ours=ours))
-    if fault or is_higher:
-        st.button(
-            text("results.use_better"),
-            type="primary" if fault or is_poor else "secondary",
-            on_click=open_clustering,
-            args=(as_start(best.centroids, data),),
-        )
-
-
-def open_clustering(start: Rows) -> None:
-    """Make these centroids the start, with enough updates left for the run to settle."""
-    settings.place_start(start)
-    settings.MAX_ITER.reset()
+        st.success(text("results.best", k=k, ours=ours))
+    kind: Literal["primary", "secondary"] = "primary" if fault or is_poor else "secondary"
+    if (fault or is_higher) and st.button(text("results.use_better"), type=kind):
+        open_clustering(best.centroids, data)
+        st.rerun()

@@ -25,3 +25,21 @@ def test_an_offset_changes_no_difference():
 def test_typical_rows_are_nearest_the_mean_with_ties_to_the_lowest():
     rows = typical_rows([[0], [50], [4], [2], [9]], [0, 2, 0, 0, 2], count=2)
     assert [each.tolist() for each in rows] == [[3, 0], [], [1, 4]]
+
+
+@pytest.mark.parametrize("copies", [1, 200])
+def test_a_long_tail_does_not_make_the_low_rows_average(copies):
+    values = np.repeat([*range(99), 10_000], copies)[:, None]
+    profiles = profile_clusters(values, np.repeat([0] * 60 + [1] * 39 + [2], copies))
+    assert abs(profiles.differences[0, 0]) < 0.2
+    assert profiles.ranks[:, 0] == pytest.approx([0.3, 0.795, 0.995], abs=0.02)
+    assert [profiles.level(cluster, 0) for cluster in (0, 2)] == [-1, 2]
+    assert [profiles.is_tiny(cluster) for cluster in range(3)] == [False, False, copies == 1]
+
+
+def test_a_small_clusters_own_column_is_among_the_telling_ones():
+    values = np.random.default_rng(0).normal(size=(101, 9))
+    values[:50, :8] += 9
+    values[100] = [4.5] * 8 + [4]
+    profiles = profile_clusters(values, [0] * 50 + [1] * 50 + [2])
+    assert profiles.explained.argmin() == 8 and 8 in profiles.telling_columns(3)

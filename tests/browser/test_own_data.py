@@ -124,7 +124,7 @@ def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):
     shows(owner, "1 row dropped")
     with owner.new_run():
         owner.press("New start")
-    owner.press("Columns: 3 of 3")
+    owner.press("Using 3 of 3 number columns")
     with owner.new_run():
         owner.page.get_by_role("button", name="Remove b").click()
     expect(owner.player).to_contain_text("secret")
@@ -162,3 +162,12 @@ def test_a_file_past_the_limit_is_turned_away_with_the_cause(visitor, tmp_path):
     shows(visitor, "huge.csv")
     assert "limit of 200 MB" in uploader.evaluate(message)
     shows(visitor, "Ready to cluster: 3 rows")
+
+
+def test_the_open_tab_is_in_the_address(visitor):
+    page = visitor.open("/results?data=iris&tab=truth", player=False).page
+    shows(visitor, "Adjusted Rand index")
+    tab(visitor, "Centroids")
+    expect(page).to_have_url(re.compile("tab=centroids"))
+    page.reload()
+    shows(visitor, "Each centroid, in the data's own units")

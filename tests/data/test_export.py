@@ -1,6 +1,7 @@
 import codecs
 import csv
 import datetime as dt
+import html
 import io
 import zipfile
 
@@ -44,9 +45,9 @@ def test_labelled_csv():
 def test_labelled_excel():
     assert excel_rows(labelled_excel(TABLE, [0, 2], [1, 0])) == [
         ["id", "=name", "x", "price", "cluster", "cluster (2)"],
-        ["0001", "=1+1", -1.5, "-$5", "a", 1],
-        ["0002", '東京, "都"', "NA", "$6", "-2+3", ""],
-        ["12345678901234567890", "@SUM(A1)", 2000, "$7", "{=1}", 0],
+        ["0001", "=1+1", -1.5, -5, "a", 1],
+        ["0002", '東京, "都"', "NA", 6, "-2+3", ""],
+        ["12345678901234567890", "@SUM(A1)", 2000, 7, "{=1}", 0],
     ]
 
 
@@ -55,6 +56,30 @@ def test_semicolons_and_decimal_commas_go_back_as_they_came():
     content = labelled_csv(table, [0, 1], [0, 1])
     assert content.decode("utf-8-sig").split() == ["x;y;cluster", "-1,5;2;0", "3,25;4;1"]
     assert excel_rows(labelled_excel(table, [0, 1], [0, 1]))[1] == [-1.5, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cells", "style"),
+    [
+        (["1.708,53 €", "-2,50 €", "3"], [1708.53, -2.5, 3], '#,##0.00" €"'),
+        (["5,0 %", "10,1 %", "0"], [0.05, 0.101, 0], "#,##0.0%"),
+        (["12%", "15", "7%"], [12, 15, 7], '#,##0"%"'),
+        (["49,436円", "▲183円", "５円"], [49436, -183, 5], '#,##0"円"'),
+        (["$5", "($6)", "ask", "$7"], [5, -6, "ask", 7], '"$"#,##0'),
+        (["▲183", "1 200", ".05"], [-183, 1200, 0.05], ""),
+        (
+            ["００１", "'002", "1234567890123456", "4"],
+            ["００１", "'002", "1234567890123456", 4],
+            "",
+        ),
+    ],
+)
+def test_what_was_read_as_a_number_is_one_in_excel_and_keeps_its_sign(typed, cells, style):
+    table = read_table("\n".join(["x\tt", *(f"{cell}\ta" for cell in typed)]).encode(), "f.tsv")
+    content = labelled_excel(table, [0], [0])
+    assert [row[0] for row in excel_rows(content)[1:]] == cells
+    styles = zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml").decode()
+    assert style in html.unescape(styles)
 
 
 def test_a_workbooks_dates_stay_dates():

@@ -41,3 +41,13 @@ def test_the_range_comes_from_the_address_and_a_sample_is_declared(open_app):
     app = open_app("choose_k", n=20_000, max_k=3)
     assert len(table_rows(app, "The figures")) == 4 and "of the 20,000 rows" in words(app)
     assert "highest K tried" in alerts(app)
+
+
+def test_results_for_another_k_offer_the_suggested_one(open_app):
+    app = open_app("results", data="typed", points=THREE_GROUPS, k=2)
+    assert "or K = 2" in alerts(app) and "suggested" not in words(app)
+    app.switch_page("pages/choose_k.py").run()
+    assert [one.label for one in app.button if one.proto.type == "primary"] == ["Use K = 3"]
+    assert "suggested K = 3" in words(app.switch_page("pages/results.py").run())
+    press(app, "Use K = 3")
+    assert "For K = 3" in app.success[0].value and "suggested" not in words(app)

@@ -148,3 +148,39 @@ def test_excel_is_not_offered_for_what_it_cannot_hold(open_app, downloads):
     app = upload(open_app("results", data="upload"), SHOPS.replace(b"Ash", b"A" * 40_000))
     assert "longer than the 32,767 characters" in words(app)
     assert "shops-clusters.csv" in downloads and "shops-clusters.xlsx" not in downloads
+
+
+def test_skewed_clusters_get_true_words_of_their_own(open_app):
+    values = [*range(70), *range(1000, 1010), *range(2000, 2010), 90_000]
+    points = "~".join(map(str, values))
+    app = open_app("results", data="typed", points=points, start="35~1005~2005~90000")
+    assert [row[3].replace("x1", "x") for row in table_rows(app, "Clusters")[1:]] == [
+        "low x",
+        "very high x · lower x than cluster 2",
+        "very high x · lower x than cluster 3",
+        "Only 1 row, likely an outlier: very high x · higher x than cluster 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("points", "start", "placed"),
+    [
+        ("0~1~1~10~11~20~21", "0~1~15", {0.66667, 10.5, 20.5}),
+        ("0~1e-9~1~2", "0~1~2~9", {0, 1e-9, 1, 2}),
+    ],
+)
+def test_the_better_start_is_explained_and_short_unless_that_changes_it(
+    open_app, points, start, placed
+):
+    app = open_app("results", data="typed", points=points, start=start, on_empty="keep")
+    assert "search's centroids" not in words(app)
+    press(app, "Use the better clustering")
+    assert set(map(float, app.query_params["start"].split("~"))) == placed
+    assert "search's centroids" in words(app)
+    assert "search's centroids" not in words(press(app, "New start"))
+
+
+def test_saved_centroids_have_no_rounding_noise(open_app, downloads):
+    open_app("results", data="typed", points="0.1~0.2~0.3~9", start="0~9")
+    assert downloads["typed-centroids.csv"]().split()[1:] == [b"0,3,0.2", b"1,1,9"]
+    assert b"pip install ." in downloads["cluster_rows.py"]().splitlines()[0]

@@ -174,3 +174,18 @@ def test_a_placed_start_and_the_axes_go_with_their_columns(open_app, change):
     assert {"start", "x"} <= held.values.keys() and "start" not in app.query_params
     upload(app, SHOPS) if change == "file" else app.multiselect[0].unselect("area").run()
     assert not {"start", "x"} & held.values.keys() and not app.error
+
+
+def test_chosen_columns_return_with_their_headers(open_app):
+    app = upload(open_app("data"), SHOPS)
+    app.multiselect[0].unselect("sales").run()
+    select(app, "Row name").select("id").run()
+    assert features(upload(app, b"area,b\n1.5,2\n3.5,7\n4.5,1\n")) == ["area", "b"]
+    assert features(upload(app, SHOPS.replace(b"8,5", b"9,5"), "next.csv")) == ["area"]
+    assert select(app, "Row name").value == "id"
+
+
+def test_notices_come_in_the_order_of_their_rows(open_app):
+    rows = "".join(f"n{row},{row}.5,{row * 7 % 5}\n" for row in range(9))
+    app = upload(open_app("data"), f"who,a,b\n{rows}Total,40.5,17\n\nSource: me,,\n".encode())
+    assert alerts(app).index("Row 11") < alerts(app).index("Row 13")
