@@ -73,5 +73,5 @@ def findings_of(data: Dataset, trace: Trace) -> Findings:
         return Measures(profiles, typical, widths, table, adjusted_rand(classes, labels))
 
     key = ("measures", data.key, trace.k, blake2b(trace.labels.tobytes()).digest())
-    seconds = 0.1 + 1e-7 * len(data.points) + 3e-8 * data.points.size
+    seconds = 0.1 + 1e-7 * len(data.points) + 3e-8 * data.points.size + 1e-5 * trace.centroids.size
     return Findings(data, trace, compute(key, work, text("results.measuring"), seconds))

@@ -27,6 +27,7 @@ TAB: Setting[str] = Setting("tab", "clusters", one_of(_TABS), rewinds=False)
 
 def show_results() -> None:
     st.html(_STYLES)
+    TAB.get()  # a bad value is reported here, where a fragment's rerun cannot disturb the notice
     data = current_data()
     with st.container():
         trace = current_run(data)
@@ -34,9 +35,8 @@ def show_results() -> None:
         with st.container(gap="xsmall"):
             opening.show_suggested_k(data, trace.k)
             st.caption(" ".join([text("results.about_l"), *opening.origin_notes()]))
-        if not verdict.is_broken(trace):
-            with st.container():
-                findings = findings_of(data, trace)
+            findings = None if verdict.is_broken(trace) else findings_of(data, trace)
+        if findings:
             # Streamlit keeps a fragment's arguments, which would be outside the memory budget.
             _show_tabs([findings])
 

@@ -111,7 +111,7 @@ def test_awkward_words_stay_literal_everywhere(visitor):
     expect(visitor.player.locator(".km-stage")).to_contain_text(AWKWARD[1])
     page.mouse.move(*visitor.settle().pixel(*points[8, :2]))
     expect(visitor.player).to_contain_text(f"{NAME} 8")
-    assert visitor.query.keys() <= {"data", "k", "lang", "standardise", "x", "step"}
+    assert visitor.query.keys() <= {"data", "k", "lang", "standardise", "x", "step", "tab"}
 
 
 def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):

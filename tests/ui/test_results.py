@@ -184,3 +184,10 @@ def test_saved_centroids_have_no_rounding_noise(open_app, downloads):
     open_app("results", data="typed", points="0.1~0.2~0.3~9", start="0~9")
     assert downloads["typed-centroids.csv"]().split()[1:] == [b"0,3,0.2", b"1,1,9"]
     assert b"pip install ." in downloads["cluster_rows.py"]().splitlines()[0]
+
+
+@pytest.mark.parametrize(("tab", "is_reported"), [("truth", False), ("nonsense", True)])
+def test_a_tab_that_is_not_there_gives_the_first(open_app, tab, is_reported):
+    app = open_app("results", data="typed", tab=tab)
+    assert app.session_state["results_tab_en"] == "Clusters"
+    assert ("nonsense" in alerts(app)) == is_reported
