@@ -12,7 +12,7 @@ from kmeans_core.data.generators import blobs
 from kmeans_ui.texts import text
 
 # Both hold the GIL, so the first picture and its script files go out first.
-_HEAD_START_SECONDS = 1.5
+_HEAD_START_SECONDS = 2.5
 _LIBRARIES = ("pandas", "plotly.graph_objects", "scipy.optimize", "sklearn.cluster")
 _engine_is_ready = threading.Event()
 

@@ -1,0 +1,53 @@
+"""Times the other pages in Chromium, from the click until their result is on the screen."""
+
+import time
+from statistics import median
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.harness import PLAYER, launch, serve
+
+_CHART = ".stPlotlyChart .trace .point"
+# A name, the settings, the link to click, and what must then be drawn.
+_PAGES = (
+    ("Compare: race", "", "Compare starts", f"{PLAYER}[data-step][data-side=curve]"),
+    ("Compare: 200 seeds of each start", "compare=seeds", "Compare starts", _CHART),
+    ("Compare: local optima", "compare=optima", "Compare starts", _CHART),
+    ("Lesson: how often", "part=rates", "Empty clusters", f"{_CHART} >> nth=8"),
+    ("Choose K, 5,000 points", "n=5000", "Choose K", _CHART),
+    ("Results, 5,000 points", "n=5000", "Results", _CHART),
+    ("Results, 1,000,000 points", "n=1000000", "Results", _CHART),
+)
+
+
+def main() -> None:
+    seconds: dict[str, list[float]] = {name: [] for name, *_ in _PAGES}
+    with sync_playwright() as playwright, serve() as server:
+        browser = launch(playwright)
+        _open(browser, server.url).wait_for_timeout(20_000)  # the server warms up
+        for attempt in range(3):
+            for number, (name, settings, link, drawn) in enumerate(_PAGES):
+                # Other data and another count each time, so that no result comes from the cache.
+                fresh = f"data_seed={10 * attempt + number}&rate_runs={1000 - attempt}"
+                page = _open(browser, f"{server.url}/?{fresh}&{settings}")
+                page.wait_for_timeout(500)
+                began = time.perf_counter()
+                page.get_by_role("link", name=link).click()
+                page.wait_for_selector(drawn, state="attached")
+                seconds[name].append(time.perf_counter() - began)
+                page.wait_for_selector("[data-test-script-state=notRunning]")
+                page.close()
+    print("| Page | Seconds |\n|---|---:|")
+    for name, times in seconds.items():
+        print(f"| {name} | {median(times):.1f} |")
+
+
+def _open(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(url)
+    page.wait_for_selector(f"{PLAYER}[data-step]")
+    return page
+
+
+if __name__ == "__main__":
+    main()
