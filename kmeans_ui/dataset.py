@@ -41,7 +41,8 @@ class Dataset:
 
 
 def scale(points: Floats, standardised: bool) -> Scaled:
-    scaled = (standardise if standardised else unscaled)(np.array(points, np.float64, order="C"))
+    """Takes the array over."""
+    scaled = (standardise if standardised else unscaled)(np.require(points, np.float64, "CO"))
     scaled.points.flags.writeable = False  # visitors share it, and the engine then need not copy it
     return scaled
 

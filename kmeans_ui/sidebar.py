@@ -6,17 +6,16 @@ import numpy as np
 import streamlit as st
 
 from kmeans_core.empty_clusters import POLICIES
-from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
+from kmeans_ui import editing
 from kmeans_ui import settings as s
-from kmeans_ui.address import BadValueError, Setting, address, tie_widget
+from kmeans_ui.address import BadValueError, Setting, tie_widget
 from kmeans_ui.coordinates import Rows, for_typing, parse_rows
 from kmeans_ui.dataset import Dataset
-from kmeans_ui.hands_on.actions import change_by_hand
 from kmeans_ui.link import show_copy_link
 from kmeans_ui.player.narration import PLACED
-from kmeans_ui.runs import check_start, initialiser_name, resized_start
-from kmeans_ui.sources import current_data
+from kmeans_ui.runs import check_start, initialiser_name
+from kmeans_ui.sources import data_if_any
 from kmeans_ui.texts import LANGUAGE, LANGUAGES, markdown, text
 from kmeans_ui.uploads import show_upload_controls
 
@@ -27,7 +26,7 @@ def data_part() -> None:
     if name == "upload":
         show_upload_controls()
     elif name == "typed":
-        _typed_rows("points", s.POINTS.get(), _set_points)
+        _typed_rows("points", s.POINTS.get(), editing.set_points)
     if s.source().generated:
         with st.expander(text("sidebar.adjust_data")):
             _whole_number(s.N, 1, s.MOST_POINTS, step=100)
@@ -38,16 +37,16 @@ def data_part() -> None:
     if s.source().standardise is not None:
         explanation = text("sidebar.standardise_help")
         st.toggle(text("sidebar.standardise"), help=explanation, **s.STANDARDISE.widget())
-    data = _data_if_any()
+    data = data_if_any()
     if data and (s.DRAWING.get() or name == "typed"):
         _download_points(data)
     if s.DRAWING.get():
-        st.button(text("sidebar.clear_drawing"), width="stretch", on_click=_clear_drawing)
+        st.button(text("sidebar.clear_drawing"), width="stretch", on_click=editing.clear_drawing)
 
 
 def view_part() -> None:
     """Which two of many columns are drawn."""
-    data = _data_if_any()
+    data = data_if_any()
     if not data or len(data.columns) <= 2:
         return
     names = [text("sidebar.components"), *data.columns]
@@ -62,22 +61,29 @@ def view_part() -> None:
 
 
 def k_part() -> None:
-    st.number_input(text("sidebar.k"), 1, s.MOST_CLUSTERS, **s.K.widget(_choose_k))
+    st.number_input(text("sidebar.k"), 1, s.MOST_CLUSTERS, **s.K.widget(editing.choose_k))
 
 
 def start_part() -> None:
-    if data := _data_if_any():
+    if data := data_if_any():
         try:
             check_start(s.START.get(), data)
         except BadValueError as error:
             s.START.reject(error)
     init = initialiser_name()
-    choose("sidebar.init", "names.init", [*INITIALISERS, PLACED], s.INIT.name, init, _choose_init)
+    choose(
+        "sidebar.init",
+        "names.init",
+        [*INITIALISERS, PLACED],
+        s.INIT.name,
+        init,
+        editing.choose_init,
+    )
     if init == PLACED:
-        _typed_rows("start", s.START.get(), _set_start)
+        _typed_rows("start", s.START.get(), editing.set_start)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.number_input(text("sidebar.seed"), 0, s.LARGEST_SEED, width=80, **s.SEED.widget())
-        st.button(text("sidebar.new_start"), width="stretch", on_click=new_start)
+        st.button(text("sidebar.new_start"), width="stretch", on_click=editing.new_start)
     with st.expander(text("sidebar.advanced")):
         _policy()
         _whole_number(s.MAX_ITER, 1, s.MOST_UPDATES, step=10)
@@ -100,13 +106,6 @@ def footer() -> None:
         width="stretch",
         **LANGUAGE.widget(),
     )
-
-
-def new_start() -> None:
-    _keep_start_for_undo()
-    # PCA split has no randomness, so a new seed alone would change nothing.
-    init = "random-points" if s.INIT.get() == "pca-split" else s.INIT.get()
-    s.choose_start(init, (s.SEED.get() + 1) % (s.LARGEST_SEED + 1))
 
 
 def choose(
@@ -133,20 +132,12 @@ def _policy() -> None:
         list(POLICIES),
         policy.name,
         policy.get(),
-        _choose_policy,
+        editing.choose_policy,
     )
 
 
 def _whole_number(setting: Setting[int], low: int, high: int, step: int = 1) -> None:
     st.number_input(text(f"sidebar.{setting.name}"), low, high, step=step, **setting.widget())
-
-
-def _data_if_any() -> Dataset | None:
-    """The page itself says why there is none."""
-    try:
-        return current_data()
-    except InputError:
-        return None
 
 
 def _typed_rows(name: str, rows: Rows, apply: Callable[[Rows], None]) -> None:
@@ -170,64 +161,6 @@ def _typed_rows(name: str, rows: Rows, apply: Callable[[Rows], None]) -> None:
     )
     if failed:
         st.error(text("sidebar.not_applied", cause=markdown(error.text_key, **error.details)))
-
-
-def _keep_start_for_undo() -> None:
-    if s.START.get() and _data_if_any():
-        change_by_hand(0)
-
-
-def _choose_k(k: int) -> None:
-    """Placed centroids stay: K adds to them or takes the last away."""
-    _keep_start_for_undo()
-    data = _data_if_any()
-    if s.START.name in address().values and s.START.get() and data and len(data.points):
-        s.place_start(resized_start(s.START.get(), k, data))
-    else:
-        s.choose_k(k)
-
-
-def _choose_policy(name: str) -> None:
-    s.ON_EMPTY.set(name)
-    if address().page == "step_through":
-        address().cue_step("empty")  # the runs are the same up to there
-
-
-def _one_a_line(rows: Rows) -> Rows:
-    return tuple((value,) for value in rows[0])
-
-
-def _set_points(rows: Rows) -> None:
-    change_by_hand(0)
-    if len(rows) == 1 and len(rows[0]) > 2:  # one point is no exercise: this is a list of numbers
-        rows = _one_a_line(rows)
-    s.POINTS.set(rows)
-    if rows and s.START.get() and len(s.START.get()[0]) != len(rows[0]):
-        s.forget_start()
-
-
-def _set_start(rows: Rows) -> None:
-    if data := _data_if_any():
-        rows = _one_a_line(rows) if len(rows) == len(data.columns) == 1 else rows
-        check_start(rows, data)
-        change_by_hand(0)
-    if rows:
-        s.place_start(rows)
-    else:
-        s.forget_start()
-
-
-def _choose_init(name: str) -> None:
-    if name != PLACED:
-        _keep_start_for_undo()
-        s.choose_start(name, s.SEED.get())
-    elif (data := _data_if_any()) and len(data.points):
-        s.place_start(resized_start((), s.K.get(), data))
-
-
-def _clear_drawing() -> None:
-    change_by_hand(0)
-    s.DRAWING.reset()
 
 
 def _download_points(data: Dataset) -> None:

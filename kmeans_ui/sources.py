@@ -38,6 +38,14 @@ def current_data() -> Dataset:
     return cached(("data", key), build)
 
 
+def data_if_any() -> Dataset | None:
+    """For controls: the page itself says why there is none."""
+    try:
+        return current_data()
+    except InputError:
+        return None
+
+
 def can_draw() -> bool:
     small = settings.N.get() <= MOST_POINTS_UNDER_A_DRAWING
     return settings.DATA.get() == "drawn" or (settings.source().generated and small)

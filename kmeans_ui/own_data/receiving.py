@@ -1,6 +1,8 @@
 """The controls that take a file or pasted cells, and that say how to read them."""
 
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,10 @@ from kmeans_ui.texts import LANGUAGE, markdown, text
 
 # By default the server passes an upload of over 1 MB through a temporary file on disk.
 MultiPartParser.spool_max_size = 2 * MAX_BYTES
+
+# Reading takes several times a file's size in memory, so large files take turns.
+_LARGE_BYTES = 20_000_000
+_one_large_file = threading.Lock()
 
 STYLES = Path(__file__).with_name("own_data.css")
 _SEPARATOR_NAMES = dict(
@@ -64,7 +70,9 @@ def show_paste_box() -> None:
 
 def read_what_has_arrived() -> None:
     if desk().unread:
-        with st.spinner(text("data.reading"), show_time=True):
+        file = holding.waiting_file()
+        turn = _one_large_file if file and len(file.content) > _LARGE_BYTES else nullcontext()
+        with st.spinner(text("data.reading"), show_time=True), turn:
             holding.read_waiting_file()
         st.rerun()  # the address and the controls above were drawn for the data before
 

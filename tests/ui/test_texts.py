@@ -3,10 +3,10 @@ import re
 from string import Formatter
 
 import pytest
-from kmeans_core.empty_clusters import POLICIES
-from kmeans_core.initialisers import INITIALISERS
 
 from benchmarks.harness import ROOT
+from kmeans_core.empty_clusters import POLICIES
+from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui.settings import SOURCES
 from kmeans_ui.texts import catalogue, literal, number
 
