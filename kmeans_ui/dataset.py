@@ -42,7 +42,7 @@ class Dataset:
 
 def scale(points: Floats, standardised: bool) -> Scaled:
     """Takes the array over."""
-    scaled = (standardise if standardised else unscaled)(np.require(points, np.float64, "CO"))
+    scaled = (standardise if standardised else unscaled)(np.require(points, np.float64, ["C", "O"]))
     scaled.points.flags.writeable = False  # visitors share it, and the engine then need not copy it
     return scaled
 

@@ -33,6 +33,7 @@ def show_gallery(data: Dataset, controls: Row) -> None:
     with st.container():
         trials, view, init = current_trials(data), view_of(data), ENDINGS_OF.get()
         runs = [run for run in trials.outcomes if init in (EVERY_START, run.init)]
+        runs = [run for run in runs if run.depends_on_seed or run.seed == 0]
         endings = compute(
             (trials_key(data, "endings"), init, trials.best_inertia),
             lambda report: group_endings(data.points, runs, trials.best_centroids, progress=report),
@@ -43,16 +44,17 @@ def show_gallery(data: Dataset, controls: Row) -> None:
         st.info(text("compare.all_failed"))
         return
     shown = gallery(endings)
-    words = text("compare.endings", count=len(endings), shown=len(shown))
+    wording = "compare.endings" if len(shown) < len(endings) else "compare.all_endings"
+    words = text(wording, count=len(endings), shown=len(shown))
     is_marked = any(ending.faults.sharing or ending.faults.straddling for ending in shown)
     st.markdown(f"{words} {text('compare.marks') * is_marked}")
     for index, ending in enumerate(shown):
         if index % _ACROSS == 0:
             columns = st.columns(_ACROSS)
         run = ending.example
-        excess = excess_over(trials.best_inertia, run.inertia)
-        key = "compare.ending" if excess else "compare.ending_best"
-        words = text(key, share=percent(ending.share), excess=percent(excess))
+        ends = (excess_over(trials.best_inertia, ending.runs[end].inertia) for end in (0, -1))
+        excess = text("compare.to").join(dict.fromkeys(f"+{percent(end)}" for end in ends))
+        words = text("compare.ending", share=percent(ending.share), excess=excess)
         with columns[index % _ACROSS]:
             show_chart(_picture(data, view, ending), f"ending_{index}", words)
             st.button(
@@ -62,7 +64,7 @@ def show_gallery(data: Dataset, controls: Row) -> None:
                 args=(run.init, run.seed),
                 width="stretch",
             )
-    notes = view_notes(data, view) if view.rows is None else []
+    notes = [text("compare.endings_note"), *(view_notes(data, view) if view.rows is None else [])]
     if len(data.points) > _MOST_DRAWN:
         notes.append(text("compare.sampled"))
     st.caption(" ".join(notes))
@@ -95,7 +97,7 @@ def _picture(data: Dataset, view: View, ending: Ending) -> dict[str, Any]:
             }
         )
     layout = {
-        "height": 215,
+        "height": 200,
         "showlegend": False,
         "margin": {"t": 0, "b": 0, "l": 0, "r": 0},
         "xaxis": {"visible": False, "fixedrange": True},

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from kmeans_core.summary import GOOD_EXCESS, Summary, summarise, verdict
+from kmeans_core.comparison import REFERENCE
+from kmeans_core.summary import GOOD_EXCESS, Summary, summarise
 from kmeans_ui import palette, settings
+from kmeans_ui.comparing.advice import show_advice
 from kmeans_ui.comparing.replay import BEST, open_run
 from kmeans_ui.comparing.starts import Row, name_of
 from kmeans_ui.comparing.table import percent, show_summaries, summaries_as_csv
@@ -26,39 +28,17 @@ def show_many_seeds(data: Dataset, controls: Row) -> None:
     findable = data.round_blobs and settings.K.get() == len(data.classes)
     with controls:
         _show_actions(summaries, findable)
-    st.markdown(verdict_words(summaries))
+    show_advice(summaries)
     axis = text("compare.axis", inertia=trials.best_inertia)
     if point := show_chart(_spread_chart(summaries, axis), "spread", axis, clickable=True):
         summary = summaries[point["curve_number"]]
         open_run(summary.init, summary.seeds[point["point_index"]])
         st.rerun()
+    reference = st.container()
     show_summaries(summaries, findable)
     st.caption(text("compare.table_note"))
-    add_reference_runs(data)
-
-
-def verdict_words(summaries: list[Summary]) -> str:
-    found = verdict(summaries)
-    if found is None:
-        return text("compare.all_failed")
-    by_name = {summary.init: summary for summary in summaries}
-    best = by_name[found.best]
-    advice = "rare" if found.basis == "inertia" else "certain" if best.deterministic else "use"
-    facts = {"good": best.good.count, "total": best.good.total, "count": best.restarts}
-    sentences = [text(f"compare.verdict.{advice}", name=name_of(best.init), **facts)]
-    if found.tied:
-        names = text("compare.comma").join(map(name_of, found.tied))
-        sentences.append(
-            text("compare.verdict.tied" if found.worse else "compare.verdict.all_tied", names=names)
-        )
-    restartable = [by_name[name] for name in found.worse if by_name[name].restarts]
-    if restartable and found.basis == "good":
-        worst = min(restartable, key=lambda summary: summary.good.value)
-        facts = {"good": worst.good.count, "total": worst.good.total, "count": worst.restarts}
-        sentences.append(text("compare.verdict.contrast", name=name_of(worst.init), **facts))
-    if found.worse:
-        sentences.append(text("compare.verdict.why"))
-    return " ".join(sentences)
+    with reference:
+        add_reference_runs(data)
 
 
 def _spread_chart(summaries: list[Summary], axis: str) -> dict[str, Any]:
@@ -76,11 +56,15 @@ def _spread_chart(summaries: list[Summary], axis: str) -> dict[str, Any]:
                 for seed, excess in zip(summary.seeds, summary.excess.tolist(), strict=True)
             ],
             "hoverinfo": "text",
-            "marker": {"color": palette.colour(row), "size": 7, "opacity": 0.5},
+            "marker": {
+                "color": palette.colour(9 if summary.init == REFERENCE else row),
+                "size": 7,
+                "opacity": 0.5,
+            },
         }
         for row, summary in enumerate(summaries)
     ]
-    good = {"x0": -0.1, "x1": _across(GOOD_EXCESS), "yref": "paper", "y0": 0, "y1": 1}
+    good = {"x0": -0.38, "x1": _across(GOOD_EXCESS), "yref": "paper", "y0": 0, "y1": 1}
     layout = {
         "height": 270,
         "showlegend": False,
@@ -89,9 +73,13 @@ def _spread_chart(summaries: list[Summary], axis: str) -> dict[str, Any]:
         "shapes": [
             good | {"fillcolor": "rgba(0,158,115,0.12)", "line": {"width": 0}, "layer": "below"}
         ],
+        "annotations": [
+            {"x": -0.2, "y": row, "text": percent(summary.good.value), "showarrow": False}
+            for row, summary in enumerate(summaries)
+        ],
         "xaxis": {
             "title": {"text": axis, "standoff": 4},
-            "range": [-0.1, reach + 0.05],
+            "range": [-0.38, reach + 0.05],
             "tickvals": [_across(each / 100) for each in _TICK_PERCENTS],
             "ticktext": [f"+{percent(each / 100)}" for each in _TICK_PERCENTS],
             "fixedrange": True,

@@ -56,7 +56,7 @@ def _show_controls(racers: list[str]) -> None:
         max_selections=MOST_RACERS,
         select_all=False,
         filter_mode=None,
-        width=450,
+        width=450 if len(racers) < MOST_RACERS else 660,
         **tie_widget(f"racers_{LANGUAGE.get()}", racers, RACERS.set),
     )
     new_starts_button()

@@ -24,6 +24,7 @@ OUTLIER = switch("outlier", False)
 # Each shaded pick holds a number for every point, and measures every point afresh.
 _MOST_SHADED_POINTS = 10_000_000
 _MOST_SHADED_CELLS = 200_000_000
+_MOST_LABELLED_WORK = 500_000
 
 
 def show_seeding(data: Dataset, controls: Row) -> None:
@@ -117,11 +118,18 @@ def _picks(
         assert pick.row is not None
         before = chances[cluster - 1] if 0 < cluster <= len(chances) else None
         after = chances[cluster] if cluster < len(chances) else None
-        rings = tuple(Mark("ring", trace.points[row], label="?") for row in set(pick.candidates))
+        rings = _rings(trace, cluster, set(pick.candidates))
         if rings:
             sentence = text("compare.candidates", count=len(pick.candidates))
+            note = " · ".join(ring.label for ring in rings if ring.label != "?")
             yield Frame(
-                "pick", sentence, centroids[:cluster], marks=rings, chances=before, cells=False
+                "pick",
+                sentence,
+                centroids[:cluster],
+                note,
+                marks=rings,
+                chances=before,
+                cells=False,
             )
 
         facts: dict[str, object] = {"cluster": cluster, "row": data.row_number(pick.row)}
@@ -150,3 +158,15 @@ def _picks(
             chances=after,
             cells=False,
         )
+
+
+def _rings(trace: Trace, cluster: int, rows: set[int]) -> tuple[Mark, ...]:
+    """On small data, each candidate is labelled with the L that it would leave."""
+    points, placed = trace.points, trace.steps[0].centroids[:cluster]
+
+    def label(row: int) -> str:
+        if points.size * trace.k > _MOST_LABELLED_WORK:
+            return "?"
+        return f"L = {number(nearest(points, np.vstack([placed, points[row]]))[1].sum())}"
+
+    return tuple(Mark("ring", points[row], label=label(row)) for row in sorted(rows))

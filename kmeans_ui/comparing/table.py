@@ -46,8 +46,8 @@ def summaries_as_csv(summaries: Sequence[Summary], findable: bool) -> bytes:
 
 
 def percent(share: float) -> str:
-    """Whole percents, unless that would round to all or nothing."""
-    is_close = 0 < share < 0.01 or 0.99 < share < 1
+    """Whole percents, but finer for small shares and for nearly all."""
+    is_close = 0 < share < 0.1 or 0.99 < share < 1
     return f"{share:,.{int(is_close)}%}".replace("inf%", "∞")
 
 

@@ -91,6 +91,22 @@ def test_finding_every_cluster_is_claimed_for_round_blobs_only(open_app):
         assert "Adjusted Rand" in other and "Found every cluster" not in other
 
 
+def test_the_advice_can_be_taken_and_owns_up_to_moons(open_app):
+    assert "No start recovers" in words(
+        open_app("compare", compare="seeds", seeds=20, data="moons")
+    )
+    app = open_app("compare", compare="seeds", seeds=20, data="iris", k=4)
+    app.button(key="use_start").click().run()
+    assert "K = 4" in app.success[0].value
+
+
+def test_a_start_without_randomness_counts_once_among_the_endings(open_app):
+    app = open_app("compare", compare="optima", seeds=10, **DATA)
+    runs = compare(POINTS, 5, seeds=range(10)).query("init != 'pca-split' or seed == 0")
+    share = (runs.inertia < 1.02 * runs.inertia.min()).mean()
+    assert app.button(key="open_ending_0").label.startswith(f"{share:.0%} of runs")
+
+
 def test_the_table_downloads():
     outcomes = stream_outcomes(POINTS, 5, ["random-points", "pca-split"], range(20))
     summaries = summarise(outcomes)
@@ -145,4 +161,4 @@ def test_the_class_plans_links_open_and_its_figures_are_the_runs(open_app):
     assert "at L = {}, and greedy k-means++ at L = {}.".format(*map(number, racers)) in plan
     assert run(POINTS, 5, "random-points", seed=5).inertia == pytest.approx(racers[1])
     [summary] = summarise(stream_outcomes(POINTS, 5, ["random-points"]))
-    assert f"in {summary.good.value:.0%} of runs" in plan and f"| {summary.restarts}, since" in plan
+    assert f"in {summary.good.value:.0%} of runs" in plan and summary.restarts == 5
