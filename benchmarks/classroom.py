@@ -25,6 +25,7 @@ from kmeans_core.data.generators import blobs
 
 _VISITORS = 30
 _POINTS = 5_000
+_BUDGET_MB = "60"  # small, so that the class fills it and memory must level off in time
 _COMPARISON = {"data": "blobs", "n": 1_000_000, "k": 20, "compare": "seeds"}
 
 
@@ -37,7 +38,7 @@ class Tally:
 
 
 def main(minutes: float = 5) -> None:
-    with serve() as server:
+    with serve(environment={"KMEANS_LAB_MEMORY_MB": _BUDGET_MB}) as server:
         tally, megabytes = asyncio.run(_lesson(server, 60 * minutes))
         errors = tally.errors + server.log.read_text().count("Traceback")
     wrong = sum(centroids != _expected(settings) for settings, centroids in tally.answers)
