@@ -27,6 +27,8 @@ class Address:
 
     values: dict[str, str] = field(default_factory=dict)
     written: dict[str, str] | None = None
+    # For each kind of data, what the address left out, so that Back and Forward do not lose it.
+    held_back: dict[str, dict[str, str]] = field(default_factory=dict)
     changed_here: bool = False
     page: str | None = None
     cue: Cue = Cue()
@@ -49,7 +51,7 @@ class Address:
 
     def turn_to(self, page: str) -> None:
         if self.page not in (None, page):
-            self.cue_step(0)
+            self.cue_step(st.query_params.get("step", 0))  # the Back button brings one
         self.page = page
 
     def restore(self, values: dict[str, str], step: int | str) -> None:
@@ -136,8 +138,7 @@ def read_address() -> None:
     first_run = current.written is None
     # An empty address is no link: Streamlit empties it when the page changes.
     if first_run or (seen and seen != current.written and not current.changed_here):
-        kept = current.withheld if seen.get("data") == current.values.get("data") else ()
-        current.restore({name: current.values[name] for name in kept} | seen, step)
+        current.restore(current.held_back.get(seen.get("data", ""), {}) | seen, step)
         current.page = None
 
 
@@ -148,6 +149,9 @@ def write_address(private: Collection[str]) -> None:
     while len(urlencode(shown)) > LONGEST_ADDRESS:
         del shown[max(shown, key=lambda name: len(name) + len(shown[name]))]
     current.written, current.changed_here = shown, False
+    current.held_back[shown.get("data", "")] = {
+        name: current.values[name] for name in current.withheld
+    }
     # The player keeps `step` up to date by itself.
     if {name: value for name, value in st.query_params.items() if name != "step"} != shown:
         st.query_params.from_dict(shown)

@@ -7,7 +7,16 @@ import streamlit as st
 
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
-from kmeans_ui.address import BadValueError, Setting, address, decimal, one_of, switch, whole
+from kmeans_ui.address import (
+    BadValueError,
+    Setting,
+    address,
+    decimal,
+    one_of,
+    several_of,
+    switch,
+    whole,
+)
 from kmeans_ui.coordinates import Rows, for_address, parse_rows
 from kmeans_ui.drawing import Stroke, parse_strokes, show_strokes
 
@@ -90,10 +99,14 @@ MAX_ITER: Setting[int] = Setting("max_iter", 300, whole(1, MOST_UPDATES))
 # The drawn columns, counted from 1. With 0 the view is two principal components.
 X_AXIS: Setting[int] = Setting("x", 0, whole(0, 2000), rewinds=False)
 Y_AXIS: Setting[int] = Setting("y", 2, whole(1, 2000), rewinds=False)
+# The player's switches. It reads this once, and keeps the address up to date by itself.
+SHOW: Setting[list[str]] = Setting(
+    "show", ["cells"], several_of(("cells", "lines", "labels")), ",".join
+)
 
 SHARED = (
     *(DATA, N, CENTRES, SPREAD, DATA_SEED, STANDARDISE, POINTS, DRAWING),
-    *(START, K, INIT, SEED, ON_EMPTY, MAX_ITER, X_AXIS, Y_AXIS),
+    *(START, K, INIT, SEED, ON_EMPTY, MAX_ITER, X_AXIS, Y_AXIS, SHOW),
 )
 # Declared by single pages, whose modules load only when they are opened.
 OF_PAGES = (

@@ -1,12 +1,8 @@
 const LOOPBACK = /^(localhost|.*\.localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0)$/;
 
 function currentLink() {
-  const url = new URL(location.href);
-  // The address bar follows the player a moment later.
-  const step = document.querySelector("[data-testid=kmeans-player]")?.dataset.step;
-  if (step === "0") url.searchParams.delete("step");
-  else if (step) url.searchParams.set("step", step);
-  return url.href;
+  document.querySelector("[data-testid=kmeans-player]")?.updateAddress?.();
+  return location.href;
 }
 
 export default function ({ data: texts, parentElement }) {
@@ -29,6 +25,7 @@ export default function ({ data: texts, parentElement }) {
     status.textContent = [copied && texts.copied, local, texts.caveat, !copied && texts.copy_by_hand]
       .filter(Boolean)
       .join(" ");
+    setTimeout(() => field.hidden && status.replaceChildren(), 20_000);
     box.scrollIntoView({ block: "nearest" });
   };
   box.append(button, status, field);

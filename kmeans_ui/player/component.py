@@ -15,6 +15,7 @@ from kmeans_ui.player.formulas import DERIVATION, FORMULAS
 from kmeans_ui.player.payload import Description, describe_reel, describe_view, home_box, pack
 from kmeans_ui.player.reel import Reel
 from kmeans_ui.player.view import view_notes, view_of
+from kmeans_ui.settings import SHOW
 from kmeans_ui.texts import LANGUAGE, topic
 
 Action = dict[str, Any]
@@ -68,6 +69,7 @@ def show_player(
         "box": home_box(view, described),
         "cue": address().cue_within(last, min(halts, default=0)),
         "options": {_camel_case(name): value for name, value in asdict(options).items()},
+        "switchedOn": SHOW.get(),
         "canUndo": can_undo,
         "colours": [palette.colour(group) for group in groups],
         "symbols": [palette.symbol(group) for group in groups],

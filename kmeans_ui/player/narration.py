@@ -53,7 +53,7 @@ def _frames(trace: Trace, data: Dataset, init: str, on_empty: str) -> Iterator[F
             None if first_labels or not len(rows) else rows,
             labels if len(rows) else None,
             empty,
-            tuple(_marks(trace, index, step, empty)),
+            tuple(_marks(trace, index, step, () if poisoned else empty)),
             cells=not poisoned,
             halts=halts,
         )

@@ -3,6 +3,28 @@ from playwright.sync_api import expect
 TABLE = b"height,weight\n1,2\n2,1\n8,9\n9,8\n5,20\n"
 
 
+def upload(visitor):
+    file = {"name": "people.csv", "mimeType": "text/csv", "buffer": TABLE}
+    visitor.page.locator("input[type=file]").set_input_files(file)
+    expect(visitor.player).to_contain_text("height")
+    visitor.settle()
+
+
+def test_centroids_among_uploaded_rows_stay_out_of_the_address_but_survive_back(visitor):
+    visitor.open("/?data=moons")
+    visitor.choose("Data", "Your own file")
+    upload(visitor)
+    with visitor.new_run():
+        visitor.drag(visitor.pixel(*visitor.drawn("centroids")[0]), visitor.pixel(0, 0))
+    placed = visitor.drawn("centroids")
+    assert "start" not in visitor.query
+    visitor.page.evaluate("history.go(-2)")
+    expect(visitor.player).to_contain_text("two interlocking moons")
+    visitor.settle().page.evaluate("history.go(2)")
+    expect(visitor.player).to_contain_text("height")
+    assert visitor.drawn("centroids") == placed
+
+
 def test_a_dropped_connection_keeps_the_player_and_the_upload(visitor):
     visitor.page.add_init_script(
         """globalThis.WebSocket = class extends WebSocket {
@@ -10,10 +32,7 @@ def test_a_dropped_connection_keeps_the_player_and_the_upload(visitor):
         };"""
     )
     visitor.open("/?data=upload", player=False)
-    file = {"name": "people.csv", "mimeType": "text/csv", "buffer": TABLE}
-    visitor.page.locator("input[type=file]").set_input_files(file)
-    expect(visitor.player).to_have_attribute("data-step", "0")
-    visitor.settle()
+    upload(visitor)
     visitor.page.evaluate("globalThis.dropped = socket; socket.close()")
     visitor.button("Next").click()
     assert visitor.step == 1

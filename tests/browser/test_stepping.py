@@ -141,6 +141,26 @@ def test_new_start_keeps_the_data_and_the_back_button_undoes_it(visitor):
     np.testing.assert_array_equal(visitor.drawn("centroids"), trace_of(300).steps[0].centroids)
 
 
+def test_another_page_does_not_lose_the_step_and_a_link_keeps_the_switches(new_visitor):
+    visitor = new_visitor().open(DATA)
+    visitor.press("Next", 3)
+    for come_back in (
+        visitor.page.go_back,
+        visitor.page.get_by_role("link", name="Step through").click,
+    ):
+        visitor.page.get_by_role("link", name="Your data").click()
+        expect(visitor.player).to_have_count(0)
+        visitor.settle()
+        come_back()
+        expect(visitor.player).to_have_attribute("data-step", "3")
+    visitor.page.get_by_label("Voronoi cells").uncheck()
+    visitor.page.get_by_label("Lines to centroids").check()
+    visitor.page.wait_for_url("**show=lines*")
+    friend = new_visitor(url="").open(visitor.page.url)
+    expect(friend.page.get_by_label("Lines to centroids")).to_be_checked()
+    assert (friend.step, friend.drawn("cells")) == (3, [])
+
+
 def test_the_iris_example_shows_its_numbers(visitor):
     visitor.open("/?data=iris-example&step=2")
     for number in ("-0.86241763", "0.16687246", "0.65672986", "-0.54940295", "1.76074949"):

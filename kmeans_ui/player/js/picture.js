@@ -2,7 +2,7 @@
 
 import { element, reducedMotion } from "./dom.js";
 import { between, cellPolygons, gap, Viewport } from "./geometry.js";
-import { centroidsOf, isPlaced, NO_LABEL, rowNumber } from "./payload.js";
+import { centroidsOf, isPlaced, NO_LABEL, rowName, rowNumber } from "./payload.js";
 import { PointLayer } from "./points.js";
 import {
   axis,
@@ -178,7 +178,11 @@ export class Picture {
     const { across, down, visible } = this.points;
     Object.assign(context, { globalAlpha: 0.8, fillStyle: ink, font: `${13 * magnify}px ${font}` });
     for (const row of visible)
-      context.fillText(`#${rowNumber(this.view, row)}`, across[row] + 12 * magnify, down[row] - 9 * magnify);
+      context.fillText(
+        rowName(this.view, row).slice(0, 20) || `#${rowNumber(this.view, row)}`,
+        across[row] + 12 * magnify,
+        down[row] - 9 * magnify,
+      );
   }
 
   paintLines(context, lineEnds) {

@@ -1,5 +1,6 @@
 // Holds the current step and keeps every part in step with it. Stepping never asks the server.
 
+import { noteInAddress, switchesFrom } from "./address.js";
 import { element, iconButton } from "./dom.js";
 import { scaledBox } from "./geometry.js";
 import { listenToGestures } from "./gestures.js";
@@ -13,6 +14,9 @@ import { listenToKeys, Transport } from "./transport.js";
 
 const STEP_MILLISECONDS = 1000;
 const GLIDE_SHARE = 0.6;
+
+// A look at another page does not lose the place in the main run.
+let leftAt = null;
 
 export class Player {
   // `online` is null in a saved page, which has no server to send actions to.
@@ -32,6 +36,7 @@ export class Player {
     const keptBox = before && this.keptBox(show);
     Object.assign(this, { show, bytes, texts: show.texts });
     this.cursors = show.reels.map((reel) => new Cursor(reel, show.view.x.length));
+    if (!before && this.online) Object.assign(this.display, switchesFrom(show.switchedOn));
     this.last = Math.max(...show.reels.map((reel) => reel.frames.length - 1));
     this.home = keptBox ?? show.box;
     if (show.view.id !== before?.view.id && !keptBox) this.display.zoom = null;
@@ -56,6 +61,7 @@ export class Player {
       this.pause();
       this.tools.quiz.reset();
       this.step = Math.min(show.cue.step, this.last);
+      if (!before && !this.step && show.options.handsOn && leftAt?.id === show.id) this.step = leftAt.step;
       for (const picture of this.pictures) picture.held = null;
     }
     for (const cursor of this.cursors) cursor.seek(this.step);
@@ -171,16 +177,7 @@ export class Player {
     for (const picture of this.pictures) picture.draw(display, duration);
     this.side?.draw();
     this.root.dataset.step = this.step;
-    if (this.online) this.noteStepInAddress();
-  }
-
-  // Browsers limit how often the address may change, and a scrubber is faster than that.
-  noteStepInAddress() {
-    clearTimeout(this.addressTimer);
-    const { pathname } = location;
-    this.addressTimer = setTimeout(() => {
-      if (location.pathname === pathname) history.replaceState(history.state, "", addressAt(this.step));
-    }, 120);
+    if (this.online) noteInAddress(this);
   }
 
   go(step, animated, beforeDrawing) {
@@ -264,16 +261,9 @@ export class Player {
   }
 
   destroy() {
+    if (this.show.options.handsOn) leftAt = { id: this.show.id, step: this.step };
     this.pause();
-    clearTimeout(this.addressTimer);
     this.dismantle();
     this.root.remove();
   }
-}
-
-function addressAt(step) {
-  const url = new URL(location.href);
-  if (step) url.searchParams.set("step", step);
-  else url.searchParams.delete("step");
-  return url;
 }

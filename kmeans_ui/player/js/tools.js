@@ -33,6 +33,7 @@ export class Tools {
     player.pause();
     player.pictures[0].held = tool === "place" ? [] : null;
     player.change({ tool, ...(tool === "place" && { tab: "progress" }) });
+    if (tool === "predict" && !this.aiming) this.banner.querySelector("button").focus({ preventScroll: true });
   }
 
   pointer(picture, pixels) {
