@@ -27,6 +27,10 @@ def main() -> None:
             for n in (500, 5_000, 100_000, 1_000_000):
                 print(_row(browser, ours.url, peer.url, n), flush=True)
             print(f"\nDrop to new run painted, 20,000 points: {_drag(browser, ours.url):.0f} ms\n")
+            crowded = _open(browser, f"{ours.url}/?n=100000&k=100&step=20", _PLAYER_DRAWN)
+            updates = _repeat(crowded, "step()", 2 * _CLICKS)[1::2]
+            print(f"An update step at K = 100, 100,000 points: {median(updates):.0f} ms\n")
+            crowded.close()
         _start_up(browser)
 
 
