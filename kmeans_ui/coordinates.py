@@ -10,13 +10,15 @@ from kmeans_ui.address import BadValueError
 Rows = tuple[tuple[float, ...], ...]
 
 MOST_TYPED_ROWS = 1000
+# As in A1(2, 10). Matched from its last letter and without backtracking, so in linear time.
+_NAME = re.compile(r"^.*[^\W\d_][\d_]*+\s*+[=:]?\s*+(?=[(\[])")
 
 
 def parse_rows(typed: str) -> Rows:
     """Rows end at a line break, `;`, `~` or `)`. Commas, spaces or `_` part their numbers."""
     rows: list[tuple[float, ...]] = []
     for line in re.split(r"[\n;~)\]]", unicodedata.normalize("NFKC", typed).replace("−", "-")):
-        line = re.sub(r"^.*[^\W\d_]\w*\s*[=:]?\s*(?=[(\[])", "", line)  # a name, as in A1(2, 10)
+        line = _NAME.sub("", line)
         cells = re.findall(r"[^\s,、_(\[]+", line)
         if not cells:
             continue
