@@ -43,7 +43,7 @@ class Repair:
 class Pick:
     """A row chosen as a first centroid, and the rows that it was the best of, if any."""
 
-    row: int | None
+    row: int
     candidates: tuple[int, ...] = ()
 
 

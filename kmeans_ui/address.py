@@ -1,6 +1,6 @@
 """Settings that live in the page's address, so that a link reproduces a screen."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 T = TypeVar("T")
+Many = TypeVar("Many", bound=Sized)
 
 # Streamlit's server turns away an address not much longer than this.
 LONGEST_ADDRESS = 15_000
@@ -26,6 +27,8 @@ class Address:
     """One visitor's settings, as text."""
 
     values: dict[str, str] = field(default_factory=dict)
+    # Each value's last reading: a rerun asks for a drawing of thousands of points many times.
+    parsed: dict[str, tuple[str, Any]] = field(default_factory=dict)
     written: dict[str, str] | None = None
     # For each kind of data, what the address left out, so that Back and Forward do not lose it.
     held_back: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -91,9 +94,12 @@ class Setting(Generic[T]):
 
     def get(self) -> T:
         current = address()
-        if self.name in current.values:
+        if (raw := current.values.get(self.name)) is not None:
             try:
-                return self.parse(current.values[self.name])
+                if self.name not in current.parsed or current.parsed[self.name][0] != raw:
+                    current.parsed[self.name] = raw, self.parse(raw)
+                value: T = current.parsed[self.name][1]
+                return value
             except BadValueError as error:
                 self.reject(error)
         return self.default() if callable(self.default) else self.default
@@ -179,6 +185,15 @@ def one_of(options: Collection[str]) -> Callable[[str], str]:
 def several_of(options: Collection[str]) -> Callable[[str], list[str]]:
     """Parses names that are joined by commas."""
     return lambda value: list(dict.fromkeys(map(one_of(options), filter(None, value.split(",")))))
+
+
+def at_most(limit: int, parse: Callable[[str], Many], text_key: str) -> Callable[[str], Many]:
+    def parse_few(value: str) -> Many:
+        if len(items := parse(value)) > limit:
+            raise BadValueError(text_key, limit=limit)
+        return items
+
+    return parse_few
 
 
 def switch(name: str, default: bool | Callable[[], bool], rewinds: bool = True) -> Setting[bool]:

@@ -13,7 +13,7 @@ def new_start() -> None:
     _keep_start_for_undo()
     # PCA split has no randomness, so a new seed alone would change nothing.
     init = "random-points" if s.INIT.get() == "pca-split" else s.INIT.get()
-    s.choose_start(init, (s.SEED.get() + 1) % (s.LARGEST_SEED + 1))
+    s.choose_start(init, s.next_seed())
 
 
 def _keep_start_for_undo() -> None:

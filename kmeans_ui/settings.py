@@ -11,6 +11,7 @@ from kmeans_ui.address import (
     BadValueError,
     Setting,
     address,
+    at_most,
     decimal,
     one_of,
     several_of,
@@ -65,11 +66,7 @@ def _worked_example_start() -> Rows:
     return tuple(map(tuple, np.random.RandomState(0).rand(2, 3).T.tolist()))
 
 
-def _parse_start(value: str) -> Rows:
-    rows = parse_rows(value)
-    if len(rows) > MOST_CLUSTERS:
-        raise BadValueError("address.too_many_rows", limit=MOST_CLUSTERS)
-    return rows
+_parse_start = at_most(MOST_CLUSTERS, parse_rows, "address.too_many_rows")
 
 
 def _default_k() -> int:
@@ -168,6 +165,10 @@ def choose_start(init: str, seed: int) -> None:
     forget_start()
     INIT.set(init)
     SEED.set(seed)
+
+
+def next_seed() -> int:
+    return (SEED.get() + 1) % (LARGEST_SEED + 1)
 
 
 def place_start(rows: Rows) -> None:

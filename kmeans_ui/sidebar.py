@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import streamlit as st
 
 from kmeans_core.empty_clusters import POLICIES
@@ -164,7 +163,7 @@ def _typed_rows(name: str, rows: Rows, apply: Callable[[Rows], None]) -> None:
 
 
 def _download_points(data: Dataset) -> None:
-    columns, points = data.columns, np.array(data.points)
+    columns, points = data.columns, data.points
 
     def as_csv() -> str:
         return "\n".join(",".join(map(str, row)) for row in [columns, *points.tolist()]) + "\n"

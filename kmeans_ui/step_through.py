@@ -86,8 +86,6 @@ def _options(data: Dataset, trace: Trace | None, room_below: int) -> Options:
         tab="centroids" if settings.DATA.get() == "iris-example" else "",
         movable=not why_not_movable,
         hands_on=True,
-        checkable=True,
-        lesson_link=True,
         why_not_movable=why_not_movable,
         why_not_drawable="" if can_draw() else not_drawable,
     )

@@ -74,7 +74,7 @@ def _picture(data: Dataset, view: View, ending: Ending) -> dict[str, Any]:
     sample = data.points[:: -(-len(data.points) // _MOST_DRAWN)]
     centroids, faults = ending.example.centroids, ending.faults
     live = live_rows(centroids)
-    colours = [palette.colour(int(c)) for c in live[nearest(sample, centroids[live])[0]]]
+    colours = [palette.colour(cluster) for cluster in nearest(sample, centroids)[0].tolist()]
     sharing = [centroid for group in faults.sharing.values() for centroid in group]
     alarm = {"color": "#e0202a", "size": 22, "line": {"width": 2.5}}
     layers = [

@@ -6,7 +6,7 @@ from kmeans_core import run
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.trace import Trace
 from kmeans_ui import settings
-from kmeans_ui.address import BadValueError, Setting, several_of, tie_widget
+from kmeans_ui.address import Setting, at_most, several_of, tie_widget
 from kmeans_ui.comparing.starts import Row, name_of, new_starts_button
 from kmeans_ui.dataset import Dataset
 from kmeans_ui.player import Options, brief, reel_of, show_player
@@ -17,11 +17,7 @@ from kmeans_ui.work import Report, compute
 FEWEST_RACERS, MOST_RACERS = 2, 4
 
 
-def _parse_racers(value: str) -> list[str]:
-    names = several_of(INITIALISERS)(value)
-    if len(names) > MOST_RACERS:
-        raise BadValueError("compare.too_many_racers", limit=MOST_RACERS)
-    return names
+_parse_racers = at_most(MOST_RACERS, several_of(INITIALISERS), "compare.too_many_racers")
 
 
 RACERS: Setting[list[str]] = Setting(

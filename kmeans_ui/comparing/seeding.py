@@ -115,7 +115,6 @@ def _picks(
 ) -> Iterator[Frame]:
     centroids, weighted = trace.steps[0].centroids, bool(chances)
     for cluster, pick in enumerate(trace.picks):
-        assert pick.row is not None
         before = chances[cluster - 1] if 0 < cluster <= len(chances) else None
         after = chances[cluster] if cluster < len(chances) else None
         rings = _rings(trace, cluster, set(pick.candidates))

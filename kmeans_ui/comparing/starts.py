@@ -35,4 +35,4 @@ def new_starts_button() -> None:
 
 
 def _next_seed() -> None:
-    settings.SEED.set((settings.SEED.get() + 1) % (settings.LARGEST_SEED + 1))
+    settings.SEED.set(settings.next_seed())

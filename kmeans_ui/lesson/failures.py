@@ -1,15 +1,14 @@
 """How often a cluster goes empty, and from which starts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kmeans_core import check_points, run, warm_up
 from kmeans_core.chance import Share, share_of
 from kmeans_core.data.generators import blobs
 from kmeans_core.data.preparing import Floats
+from kmeans_core.reporting import Progress
 from kmeans_core.trace import Trace
-
-Progress = Callable[[float], object]  # gets the share done, and cancels by raising
 
 
 @dataclass(frozen=True)

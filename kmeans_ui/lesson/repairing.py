@@ -4,7 +4,14 @@ import numpy as np
 import streamlit as st
 
 from kmeans_core.empty_clusters import POLICIES
-from kmeans_ui.address import BadValueError, Setting, address, one_of, several_of, tie_widget
+from kmeans_ui.address import (
+    Setting,
+    address,
+    at_most,
+    one_of,
+    several_of,
+    tie_widget,
+)
 from kmeans_ui.figures import show_table
 from kmeans_ui.lesson.examples import BREAKING_SEED, RECOVERING_SEED, Example, K, from_partition
 from kmeans_ui.lesson.stage import Screen, marked, play, retold, show_task
@@ -15,11 +22,7 @@ MOST_PANELS = 4
 SHIFTS = {"near": 0, "far": 20}  # added to every coordinate
 
 
-def _parse_repairs(value: str) -> list[str]:
-    names = several_of(POLICIES)(value)
-    if len(names) > MOST_PANELS:
-        raise BadValueError("lesson.repair.too_many", limit=MOST_PANELS)
-    return names
+_parse_repairs = at_most(MOST_PANELS, several_of(POLICIES), "lesson.repair.too_many")
 
 
 REPAIRS: Setting[list[str]] = Setting("repairs", ["keep", "farthest"], _parse_repairs, ",".join)

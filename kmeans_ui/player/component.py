@@ -32,8 +32,6 @@ class Options:
     movable: bool = False  # a drop sends {"type": "place", "centroids": [...], "step": ...}
     # For the page `/`.
     hands_on: bool = False
-    checkable: bool = False
-    lesson_link: bool = False
     why_not_movable: str = ""
     why_not_drawable: str = ""
 

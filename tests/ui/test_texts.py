@@ -48,6 +48,12 @@ def test_every_text_in_the_source_exists_and_gets_its_values(prefix, functions):
     ] == []
 
 
+def test_every_limit_has_its_text():
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("kmeans_ui/**/*.py"))
+    keys = re.findall(r'= at_most\(.*"([\w.]+)"\)', source)
+    assert keys and all(placeholders(ENGLISH[key]) == {"limit"} for key in keys)
+
+
 def test_every_text_that_the_player_asks_for_exists():
     source = "".join(path.read_text("utf-8") for path in ROOT.glob("kmeans_ui/player/js/*.js"))
     asked = {f"player.{name}" for name in re.findall(r"texts\.(\w+)", source)}

@@ -33,7 +33,7 @@ export async function playAlone(dataUrl, { step, ...display }) {
   const bytes = new Uint8Array(await (await fetch(dataUrl)).arrayBuffer());
   const show = unpack(bytes);
   Object.assign(show, { cue: { step }, canUndo: false, check: null });
-  Object.assign(show.options, { handsOn: false, movable: false, checkable: false, lessonLink: false, roomBelow: 12 });
+  Object.assign(show.options, { handsOn: false, movable: false, roomBelow: 12 });
   const player = new Player(document.querySelector("main"), null);
   Object.assign(player.display, display);
   player.load(show, bytes);

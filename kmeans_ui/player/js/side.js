@@ -62,7 +62,7 @@ export class Side {
       this.sizes,
     );
     this.chooser = this.checkChooser();
-    const tabs = { progress: true, centroids: true, labels: show.view.truth, check: show.options.checkable };
+    const tabs = { progress: true, centroids: true, labels: show.view.truth, check: show.options.handsOn };
     this.tabs = Object.keys(tabs)
       .filter((name) => tabs[name])
       .map((name) => button(texts[`tab_${name}`], () => player.change({ tab: name }), { "data-tab": name }));
@@ -113,7 +113,7 @@ export class Side {
     this.heading.textContent = `${fill(texts.step_of, { step: player.step, last: player.last })} · ${texts[`phase_${frame.phase}`]}`;
     this.sentence.textContent = frame.sentence;
     this.note.textContent = frame.note;
-    this.lesson.hidden = !(show.options.lessonLink && frame.empty.length);
+    this.lesson.hidden = !(show.options.handsOn && frame.empty.length);
     for (const [phase, node] of this.formulas) node.hidden = phase !== frame.phase;
     const tab = this.tabs.some((node) => node.dataset.tab === display.tab) ? display.tab : "progress";
     for (const node of this.tabs) node.setAttribute("aria-pressed", node.dataset.tab === tab);

@@ -84,7 +84,7 @@ export class Tools {
     if (this.tool === "place") return this.place(picture, pixels);
     if (quiz.wantsPlace) return quiz.guessPlace(picture.viewport.toData(pixels));
     if (quiz.question) return cluster >= 0 && quiz.guessCluster(cluster);
-    if (!player.show.options.checkable) return;
+    if (!player.show.options.handsOn) return;
     const row = picture.points.rowNear(pixels, 12);
     const { reel, index } = picture.cursor;
     // A centroid is no mean before the first update, and may be hiding the point that it began on.
