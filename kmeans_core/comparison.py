@@ -140,7 +140,7 @@ def _own_run(
     data: Points, k: int, init: str, on_empty: str, max_iter: int, seed: int
 ) -> tuple[Outcome, Integers]:
     trace = run(data, k, init, on_empty, max_iter, seed)
-    random = init != "pca-split" or (trace.had_empty and on_empty == "random")
+    random = INITIALISERS[init].uses_seed or (trace.had_empty and POLICIES[on_empty].uses_seed)
     facts = trace.inertia, trace.n_iter, trace.had_empty, trace.stop, trace.centroids.copy()
     return Outcome(init, seed, *facts, depends_on_seed=random), trace.labels
 

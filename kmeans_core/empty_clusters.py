@@ -34,6 +34,14 @@ class Remedy:
     retires: bool = False
 
 
+@dataclass(frozen=True)
+class Policy:
+    """A row of POLICIES: the function, and what is true of it."""
+
+    function: Callable[[Scene], list[Remedy] | None]
+    uses_seed: bool = False
+
+
 def nan(scene: Scene) -> list[Remedy]:
     return [Remedy(cluster, np.nan) for cluster in scene.empty]
 
@@ -113,13 +121,13 @@ class _SparePoints:
         return Remedy(cluster, point, int(row), takes_row)
 
 
-POLICIES: dict[str, Callable[[Scene], list[Remedy] | None]] = {
-    "nan": nan,
-    "origin": origin,
-    "keep": keep,
-    "drop": drop,
-    "stop": stop,
-    "random": random,
-    "farthest": farthest,
-    "split": split,
+POLICIES = {
+    "nan": Policy(nan),
+    "origin": Policy(origin),
+    "keep": Policy(keep),
+    "drop": Policy(drop),
+    "stop": Policy(stop),
+    "random": Policy(random, uses_seed=True),
+    "farthest": Policy(farthest),
+    "split": Policy(split),
 }

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -33,6 +34,16 @@ class Start(NamedTuple):
     rows: Sequence[int] | Integers = ()  # the rows picked, in order
     candidates: Integers | None = None  # the rows tried for each pick after the first
     splits: tuple[Floats, ...] = ()  # the centroids when there were 1, 2, ... K of them
+
+
+@dataclass(frozen=True)
+class Initialiser:
+    """A row of INITIALISERS: the function, and what is true of it."""
+
+    function: Callable[[Points, int, Generator, Tick], Start]
+    uses_seed: bool = True
+    # How it picks rows, if it does: uniformly, in proportion to squared distance, or the farthest.
+    picks_by: Literal["chance", "weight", "distance"] | None = None
 
 
 def random_partition(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
@@ -126,15 +137,15 @@ class _Part:
         return _Part(self.points.compress(~above, 0)), _Part(self.points.compress(above, 0))
 
 
-INITIALISERS: dict[str, Callable[[Points, int, Generator, Tick], Start]] = {
-    "random-partition": random_partition,
-    "random-points": random_points,
-    "unit-box": unit_box,
-    "bounding-box": bounding_box,
-    "farthest-first": farthest_first,
-    "k-means++": k_means_plus_plus,
-    "greedy-k-means++": greedy_k_means_plus_plus,
-    "pca-split": pca_split,
+INITIALISERS = {
+    "random-partition": Initialiser(random_partition),
+    "random-points": Initialiser(random_points, picks_by="chance"),
+    "unit-box": Initialiser(unit_box),
+    "bounding-box": Initialiser(bounding_box),
+    "farthest-first": Initialiser(farthest_first, picks_by="distance"),
+    "k-means++": Initialiser(k_means_plus_plus, picks_by="weight"),
+    "greedy-k-means++": Initialiser(greedy_k_means_plus_plus, picks_by="weight"),
+    "pca-split": Initialiser(pca_split, uses_seed=False),
 }
 
 

@@ -18,7 +18,7 @@ from kmeans_core.checks import (
 )
 from kmeans_core.crew import DISMISSED, new_crew
 from kmeans_core.empty_clusters import POLICIES, Remedy, Scene
-from kmeans_core.initialisers import INITIALISERS, Start
+from kmeans_core.initialisers import INITIALISERS, Initialiser, Start
 from kmeans_core.state import LOGGED, UPDATES, State, new_state, with_room
 from kmeans_core.trace import Repair, Stop, Trace
 
@@ -30,7 +30,7 @@ _STREAM = 0x6B6D  # keeps a start unrelated to data that was generated from the 
 def run(
     points: ArrayLike | Points,
     k: int,
-    init: str | ArrayLike = "greedy-k-means++",
+    init: str | Initialiser | ArrayLike = "greedy-k-means++",
     on_empty: str = "farthest",
     max_iter: int = 300,
     seed: int = 0,
@@ -48,7 +48,9 @@ def run(
     data = check_points(points)
     k = check_k(data, k)
     if isinstance(init, str):
-        start = check_choice("init", init, INITIALISERS)(data, k, context.rng(), context.tick)
+        init = check_choice("init", init, INITIALISERS)
+    if isinstance(init, Initialiser):
+        start = init.function(data, k, context.rng(), context.tick)
     else:
         start = Start(check_centroids(init, k, data.values.shape[1]))
 
@@ -66,7 +68,7 @@ def run(
             if _repeats(scene, sole_clusters):
                 stop = "cycle"
                 break
-            remedies = policy(scene)
+            remedies = policy.function(scene)
         if remedies is None or updates == max_iter:
             stop = "empty_cluster" if remedies is None else "max_iter"
             break
