@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -24,7 +25,7 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
-from kmeans_core.parallel import map_in_order
+from kmeans_core.parallel import map_in_order, stop_if_cancelled
 from kmeans_core.running import run
 
 if TYPE_CHECKING:
@@ -68,7 +69,8 @@ def compare(
 ) -> "pd.DataFrame":
     """A row a run, for every initialiser by default. run() replays a row from its init and seed."""
     outcomes = stream_outcomes(points, k, inits, seeds, on_empty, truth, max_iter=max_iter)
-    return to_frame(outcomes, with_truth=truth is not None)
+    with closing(outcomes):
+        return to_frame(outcomes, with_truth=truth is not None)
 
 
 def to_frame(outcomes: Iterable[Outcome], *, with_truth: bool) -> "pd.DataFrame":
@@ -121,6 +123,7 @@ def stream_outcomes(
     def score(init: str, seed: int) -> Outcome:
         if init == REFERENCE:
             with one_at_a_time:
+                stop_if_cancelled()  # its run cannot be stopped once it has begun
                 outcome, labels = _scikit_learn_run(data.values, k, seed, max_iter)
         else:
             outcome, labels = _own_run(data, k, init, on_empty, max_iter, seed)

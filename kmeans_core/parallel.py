@@ -1,21 +1,23 @@
-"""One pool of threads, shared by every caller. No result depends on how many are used."""
+"""Work on several threads. No result depends on how many are used."""
 
 import os
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from typing import Generic, TypeVar
+from threading import Event
+from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_QUEUED_A_THREAD = 4
 WORTH_A_THREAD = 200_000  # work, in nanoseconds or so, that repays waking a thread
+_QUEUED_A_THREAD = 4
+_LIMIT_VARIABLES = ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS")  # joblib sets both in its workers
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
+_cancelled: ContextVar[Event | None] = ContextVar("cancelled", default=None)
 
 
 @cache
@@ -27,7 +29,11 @@ def cores() -> int:
 
 def threads() -> int:
     """How many threads the calling job may use."""
-    return _limit.get() or cores()
+    if limit := _limit.get():
+        return limit
+    # OpenMP takes a list, whose first number is for the outermost level.
+    asked = (os.environ.get(name, "").partition(",")[0].strip() for name in _LIMIT_VARIABLES)
+    return min([cores(), *(int(text) for text in asked if text.isdecimal() and int(text))])
 
 
 @contextmanager
@@ -58,7 +64,7 @@ if hasattr(os, "register_at_fork"):
 
 def share(task: Callable[[int, int], object], size: int, work: int) -> None:
     """Cover range(size) by calls of task(start, stop), on as many threads as `work` repays."""
-    parts = min(threads(), size, 1 + work // WORTH_A_THREAD)
+    parts = 1 if work < WORTH_A_THREAD else min(threads(), size, 1 + work // WORTH_A_THREAD)
     if parts <= 1:
         task(0, size)
         return
@@ -81,52 +87,43 @@ def start_helpers(task: Callable[[int], object], size: int) -> None:
 
 
 def map_in_order(function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
-    """function(item) for each item, on all cores. Closing the iterator cancels the rest."""
+    """function(item) for each item, on all cores.
+
+    Closing the iterator cancels the rest: calls that have begun end at their next progress report.
+    """
     width = threads()
     if width == 1:
         yield from map(function, items)
         return
-    queue = _Queue(function, width)
+    cancelled = Event()
+    workers = ThreadPoolExecutor(width, "kmeans-map", _start_worker, (cancelled,))
     results: deque[Future[R]] = deque()
     try:
         for item in items:
-            results.append(queue.submit(item))
+            results.append(workers.submit(function, item))
             if len(results) == _QUEUED_A_THREAD * width:
-                yield results.popleft().result()
+                yield _wait_for(results.popleft())
         while results:
-            yield results.popleft().result()
+            yield _wait_for(results.popleft())
     finally:
-        for result in results:
-            result.cancel()
+        cancelled.set()
+        workers.shutdown(wait=False, cancel_futures=True)
 
 
-class _Queue(Generic[T, R]):
-    """The waiting tasks of one job, which at most `width` of the pool's threads work off."""
+def stop_if_cancelled() -> None:
+    """Raise CancelledError in a worker of map_in_order() whose results are no longer wanted."""
+    if (cancelled := _cancelled.get()) and cancelled.is_set():
+        raise CancelledError
 
-    def __init__(self, function: Callable[[T], R], width: int) -> None:
-        self._function = function
-        self._idle = width
-        self._tasks: deque[tuple[T, Future[R]]] = deque()
-        self._lock = threading.Lock()
 
-    def submit(self, item: T) -> Future[R]:
-        result: Future[R] = Future()
-        with self._lock:
-            self._tasks.append((item, result))
-            if self._idle:
-                self._idle -= 1
-                _pool().submit(self._work)
-        return result
+def _start_worker(cancelled: Event) -> None:
+    _limit.set(1)
+    _cancelled.set(cancelled)
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                if not self._tasks:
-                    self._idle += 1
-                    return
-                item, result = self._tasks.popleft()
-            if result.set_running_or_notify_cancel():
-                try:
-                    result.set_result(self._function(item))
-                except BaseException as error:  # raised again in the caller
-                    result.set_exception(error)
+
+def _wait_for(result: Future[R]) -> R:
+    # In short waits, since Ctrl-C does not interrupt one on Windows.
+    while not result.done():
+        stop_if_cancelled()
+        wait([result], timeout=0.2)
+    return result.result()

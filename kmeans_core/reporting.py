@@ -1,26 +1,30 @@
-"""Progress reports for long analyses."""
+"""Progress reports for long work, which are also the moments at which it can be cancelled."""
 
 import time
 from collections.abc import Callable
+from typing import Any
+
+from kmeans_core.parallel import stop_if_cancelled
 
 Progress = Callable[[float], object]  # gets the share done, and cancels by raising
 INTERVAL = 0.2
 
 
 class Reporter:
-    """Passes the share done on to `progress`, at most once an interval."""
+    """Tells `progress` how much is done, at most once an interval and not before `delay`."""
 
-    def __init__(self, progress: Progress | None) -> None:
-        self.done = 0.0
+    def __init__(self, progress: Callable[[Any], object] | None, delay: float = 0.0) -> None:
+        self.done: float = 0
         self._progress = progress
-        self._last = time.monotonic()
+        self._due = time.monotonic() + max(delay, INTERVAL)
 
     def __call__(self, done: float) -> None:
         self.done = done
         self.tick()
 
     def tick(self, *_: object) -> None:
-        """Report the same share again, from within a step that has no measure of its own."""
-        if self._progress and time.monotonic() - self._last >= INTERVAL:
+        """Report the same amount again, from within a step that has no measure of its own."""
+        stop_if_cancelled()
+        if self._progress and time.monotonic() >= self._due:
             self._progress(self.done)
-            self._last = time.monotonic()
+            self._due = time.monotonic() + INTERVAL

@@ -1,6 +1,5 @@
 """run(): a start, Lloyd's loop, and a policy whenever the loop meets an empty cluster."""
 
-import time
 from collections.abc import Callable
 
 import numpy as np
@@ -19,10 +18,10 @@ from kmeans_core.checks import (
 from kmeans_core.crew import DISMISSED, new_crew
 from kmeans_core.empty_clusters import POLICIES, Remedy, Scene
 from kmeans_core.initialisers import INITIALISERS, Initialiser, Start
+from kmeans_core.reporting import Reporter
 from kmeans_core.state import LOGGED, UPDATES, State, new_state, with_room
 from kmeans_core.trace import Repair, Stop, Trace
 
-_REPORT_SECONDS = 0.2
 _WORK_A_CALL = 2_000_000_000  # products in the loop before progress gets a turn: 0.1 s at most
 _STREAM = 0x6B6D  # keeps a start unrelated to data that was generated from the same seed
 
@@ -45,6 +44,7 @@ def run(
     policy = check_choice("on_empty", on_empty, POLICIES)
     max_iter = check_whole("max_iter", max_iter, 0)
     context = _Context(check_whole("seed", seed, 0), progress)
+    context.tick()
     data = check_points(points)
     k = check_k(data, k)
     if isinstance(init, str):
@@ -61,7 +61,7 @@ def run(
     n, d = data.values.shape
     updates, stride = -1, 1 + _WORK_A_CALL // (n * (d + 6) * (k + 16))
     while (outcome := lloyd.advance(state, min(max_iter, updates + stride))) != lloyd.CONVERGED:
-        context.updates = updates = int(state.counters[UPDATES])
+        context.done = updates = int(state.counters[UPDATES])
         remedies: list[Remedy] | None = []
         if outcome == lloyd.EMPTY:
             scene = _scene(data, state, context)
@@ -90,24 +90,18 @@ def warm_up() -> None:
     kernels.help_assign.compiled(new_state(data, points[:1], 0), dismissed, 0)
 
 
-class _Context:
+class _Context(Reporter):
     """The randomness and the progress reports of one run."""
 
     def __init__(self, seed: int, progress: Callable[[int], None] | None) -> None:
-        self._seed, self._progress = seed, progress
+        super().__init__(progress)
+        self._seed = seed
         self._rng: np.random.Generator | None = None
-        self._reported = time.monotonic()
-        self.updates = 0
 
     def rng(self) -> np.random.Generator:
         if self._rng is None:  # making one takes as long as a small run
             self._rng = np.random.default_rng([_STREAM, self._seed])
         return self._rng
-
-    def tick(self) -> None:
-        if self._progress and time.monotonic() - self._reported >= _REPORT_SECONDS:
-            self._progress(self.updates)
-            self._reported = time.monotonic()
 
 
 def _scene(data: Points, state: State, context: _Context) -> Scene:

@@ -2,10 +2,11 @@ import itertools
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
 import pytest
 
-from kmeans_core import check_points, parallel, run, running
+from kmeans_core import check_points, parallel, reporting, run
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.parallel import leave_a_core_free, map_in_order, use_threads
 
@@ -81,7 +82,7 @@ def test_a_job_that_leaves_a_core_free_holds_nobody_up(monkeypatch):
 
 
 def test_progress_comes_on_the_calling_thread_and_can_cancel(monkeypatch):
-    monkeypatch.setattr(running, "_REPORT_SECONDS", 0)
+    monkeypatch.setattr(reporting, "INTERVAL", 0)
     expected, calls = bits(), []
 
     def progress(updates):
@@ -95,3 +96,19 @@ def test_progress_comes_on_the_calling_thread_and_can_cancel(monkeypatch):
     assert updates.count(0) > 100  # during seeding
     assert set(threads) == {threading.get_ident()}
     assert bits() == expected
+
+
+@pytest.mark.parametrize(
+    ("omp", "numba", "expected"),
+    [("", "", 8), ("3", "", 3), ("", "2", 2), ("5,1", "6", 5), ("99", "", 8), ("0", "many", 8)],
+)
+def test_the_environment_limits_the_threads(monkeypatch, omp, numba, expected):
+    monkeypatch.setattr(parallel, "cores", lambda: 8)
+    monkeypatch.setenv("OMP_NUM_THREADS", omp)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", numba)
+    assert parallel.threads() == expected
+
+
+def test_a_joblib_worker_keeps_to_its_share():
+    with joblib.parallel_config("loky", inner_max_num_threads=1):
+        assert joblib.Parallel(2)([joblib.delayed(parallel.threads)()]) == [1]
