@@ -1,7 +1,10 @@
 """The engine as a scikit-learn estimator."""
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing
+from functools import cache
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,20 +17,25 @@ from sklearn.base import (
 )
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
-from kmeans_core.checks import Floats, Integers, Points, check_points, check_whole
+from kmeans_core.checks import Floats, Integers, Points, check_choice, check_points, check_whole
 from kmeans_core.distances import nearest, nearest_labels
 from kmeans_core.errors import InputError
-from kmeans_core.parallel import map_in_order
+from kmeans_core.initialisers import INITIALISERS, Initialiser
+from kmeans_core.parallel import map_in_order, threads, use_threads
 from kmeans_core.running import run
 from kmeans_core.trace import Trace
 
 _WORK_FOR_THREADS = 20_000  # rows x columns x clusters
+_SCIKIT_LEARN_NAMES = {"k-means++": "greedy-k-means++", "random": "random-points"}
+_AUTO_RUNS = 10
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """The best of `n_init` runs. `init`, `on_empty` and `max_iter` are those of run().
 
+    "k-means++", "random", a callable `init` and n_init="auto" mean what they do in scikit-learn.
     With a whole number as `random_state`, the seeds count up from random_state * n_init.
     """
 
@@ -35,8 +43,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         self,
         n_clusters: int = 8,
         *,
-        init: str | ArrayLike = "greedy-k-means++",
-        n_init: int = 10,
+        init: str | Initialiser | ArrayLike | Callable[..., ArrayLike] = "greedy-k-means++",
+        n_init: int | Literal["auto"] = 10,
         on_empty: str = "farthest",
         max_iter: int = 300,
         random_state: int | np.random.RandomState | None = None,
@@ -56,14 +64,16 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             message = f"n_clusters={k} is more than n_samples={n}, the number of rows."
             raise InputError("k_above_rows", message, k=k, rows=n)
 
-        def one_run(seed: int) -> Trace:
-            return run(data, k, self.init, self.on_empty, self.max_iter, seed)
+        def one_run(task: tuple[Initialiser | ArrayLike, int]) -> Trace:
+            return run(data, k, task[0], self.on_empty, self.max_iter, task[1])
 
-        seeds = self._seeds()
+        init = self._resolved_init()
+        seeds = self._seeds(init)
+        tasks = self._tasks(init, seeds, data, k)
         shared = len(seeds) > 1 and data.values.size * k > _WORK_FOR_THREADS
-        traces = map_in_order(one_run, seeds) if shared else map(one_run, seeds)
-        whole = (trace for trace in traces if _is_clustering(trace))
-        best = min(whole, key=attrgetter("inertia"), default=None)
+        traces = map_in_order(one_run, tasks) if shared else (one_run(task) for task in tasks)
+        with _openmp_limit(), closing(traces):
+            best = min(filter(_is_clustering, traces), key=attrgetter("inertia"), default=None)
         if best is None:
             raise InputError(
                 "every_run_failed",
@@ -78,7 +88,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         return self
 
     def predict(self, X: ArrayLike) -> Integers:
-        return nearest_labels(self._checked(X), self.cluster_centers_)
+        with _openmp_limit():
+            return nearest_labels(self._checked(X), self.cluster_centers_)
 
     def transform(self, X: ArrayLike) -> Floats:
         """The distance from each point to each centroid: infinite to one that was dropped."""
@@ -88,17 +99,35 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Minus the inertia of these points."""
-        return -float(nearest(self._checked(X), self.cluster_centers_)[1].sum())
+        with _openmp_limit():
+            return -float(nearest(self._checked(X), self.cluster_centers_)[1].sum())
 
-    def _seeds(self) -> range:
-        count = check_whole("n_init", self.n_init, 1)
-        if not isinstance(self.init, str) or self.init == "pca-split":
+    def _resolved_init(self) -> Any:
+        if not isinstance(self.init, str):
+            return self.init
+        theirs = {name: INITIALISERS[ours] for name, ours in _SCIKIT_LEARN_NAMES.items()}
+        return check_choice("init", self.init, INITIALISERS | theirs)
+
+    def _seeds(self, init: Any) -> range:
+        if isinstance(self.n_init, str) and self.n_init == "auto":
+            is_careful = isinstance(init, Initialiser) and init.picks_by == "weight"
+            count = 1 if is_careful else _AUTO_RUNS
+        else:
+            count = check_whole("n_init", self.n_init, 1)
+        if not (init.uses_seed if isinstance(init, Initialiser) else callable(init)):
             count = 1  # every start would be the same
         if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
             first = int(check_random_state(self.random_state).randint(2**31 - 1))
         else:
             first = count * check_whole("random_state", self.random_state, 0)
         return range(first, first + count)
+
+    def _tasks(self, init: Any, seeds: range, data: Points, k: int) -> Iterator[tuple[Any, int]]:
+        """Each run's start and seed. A callable is called here, on the caller's own thread."""
+        if not callable(init):
+            return ((init, seed) for seed in seeds)
+        rng = check_random_state(self.random_state)
+        return ((np.array(init(data.values, k, random_state=rng)), seed) for seed in seeds)
 
     def _checked(self, X: Any, reset: bool = False) -> Points:
         if not reset and not hasattr(self, "cluster_centers_"):
@@ -112,6 +141,16 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         elif X.shape[1] != self.n_features_in_:
             validate_data(self, X, reset=False)
         return check_points(X, borrow=True)
+
+
+@cache
+def _openmp_libraries() -> list[Any]:
+    return list(ThreadpoolController().select(user_api="openmp").lib_controllers)
+
+
+def _openmp_limit() -> AbstractContextManager[None]:
+    """scikit-learn's users limit its KMeans with threadpoolctl, which sets OpenMP's limit."""
+    return use_threads(min([threads(), *(library.num_threads for library in _openmp_libraries())]))
 
 
 def _is_clustering(trace: Trace) -> bool:

@@ -1,0 +1,90 @@
+"""Work on other threads ends with the call that asked for it."""
+
+import threading
+
+import numpy as np
+import pytest
+
+from kmeans_core import KMeans, compare, comparison, estimator, run, search
+from kmeans_core.initialisers import INITIALISERS, Initialiser, Start
+from kmeans_core.parallel import map_in_order, use_threads
+
+POINTS = np.random.default_rng(0).random((5000, 2))
+PATIENCE = 20  # seconds, reached only by a test that fails
+
+
+class Gate:
+    """Holds a worker in the middle of a run until its caller has left."""
+
+    def __init__(self):
+        self.reached, self.left, self.ended = (threading.Event() for _ in range(3))
+        self.went_on = False
+
+    def initialiser(self, data, k, rng, tick):
+        self.reached.set()
+        try:
+            self.left.wait(PATIENCE)
+            tick()
+            self.went_on = True
+        finally:
+            self.ended.set()
+        return Start(data.values[:k])
+
+    def interrupt(self, *_, **__):
+        assert self.reached.wait(PATIENCE)
+        raise KeyboardInterrupt
+
+    def assert_stopped(self):
+        self.left.set()
+        assert self.ended.wait(PATIENCE)
+        assert not self.went_on
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    gate = Gate()
+    monkeypatch.setitem(INITIALISERS, "held", Initialiser(gate.initialiser))
+    with use_threads(2):
+        yield gate
+    gate.left.set()
+
+
+def test_closing_a_map_stops_a_run_that_has_begun(gate):
+    results = map_in_order(lambda init: run(POINTS, 3, init), ["k-means++", "held"])
+    next(results)
+    assert gate.reached.wait(PATIENCE)
+    results.close()
+    gate.assert_stopped()
+
+
+@pytest.mark.parametrize("job", [lambda: run(POINTS, 3, POINTS[:3]), lambda: search(POINTS, 3)])
+def test_an_abandoned_worker_finishes_no_further_job(gate, job):
+    def work(is_held):
+        if is_held:
+            gate.initialiser(run(POINTS, 1), 1, None, job)
+
+    results = map_in_order(work, [False, True])
+    next(results)
+    assert gate.reached.wait(PATIENCE)
+    results.close()
+    gate.assert_stopped()
+
+
+def test_ctrl_c_in_compare(gate, monkeypatch):
+    monkeypatch.setattr(comparison, "to_frame", lambda runs, **_: gate.interrupt(next(runs)))
+    # The traceback is kept, as at a prompt, so no garbage collection closes the generator.
+    with pytest.raises(KeyboardInterrupt) as _traceback:
+        compare(POINTS, 3, ["k-means++", "held"], [0])
+    gate.assert_stopped()
+
+
+def test_ctrl_c_in_fit(gate, monkeypatch):
+    def second_is_held(data, k, init, on_empty, max_iter, seed):
+        return run(data, k, "held" if seed else init)
+
+    monkeypatch.setattr(estimator, "run", second_is_held)
+    monkeypatch.setattr(estimator, "_is_clustering", gate.interrupt)
+    monkeypatch.setattr(estimator, "_openmp_libraries", list)
+    with pytest.raises(KeyboardInterrupt) as _traceback:
+        KMeans(3, n_init=2, random_state=0).fit(POINTS)
+    gate.assert_stopped()
