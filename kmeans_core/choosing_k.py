@@ -12,7 +12,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kmeans_core import valleys
 from kmeans_core.checks import Floats, Points, check_points, check_whole
+from kmeans_core.distances import nearest
 from kmeans_core.parallel import map_in_order
 from kmeans_core.reporting import Progress, Reporter
 from kmeans_core.running import run
@@ -105,7 +107,9 @@ def choose_k(
                 found.append(trace)
                 report(((k - 1) * len(tables) + len(found)) / (len(ks) * len(tables)))
             candidates.append(_candidate(data, found[0], found[1:], seed))
-    return KChoice(tuple(candidates), suggest(candidates), n, min(n, _SILHOUETTE_ROWS), total)
+    return KChoice(
+        tuple(candidates), _suggest(data, candidates), n, min(n, _SILHOUETTE_ROWS), total
+    )
 
 
 def _reference_sets(points: Floats, sets: int, rng: np.random.Generator) -> list[Points]:
@@ -128,19 +132,28 @@ def _candidate(data: Points, best: Trace, references: list[Trace], seed: int) ->
     return Candidate(k, best.centroids, best.inertia, widths.mean if widths else None, gap, error)
 
 
-def suggest(candidates: Sequence[Candidate]) -> Suggestion:
-    """Let the three measures vote, unless the gap statistic sees no clusters at all."""
+def _suggest(data: Points, candidates: Sequence[Candidate]) -> Suggestion:
+    """Let the three measures vote, unless the data is one cloud."""
     elbow, gap = _elbow(candidates), _gap_choice(candidates)
     widths = {each.k: each.silhouette for each in candidates if each.silhouette is not None}
     silhouette = max(widths, key=widths.__getitem__, default=None)
-    if gap == 1:
-        return Suggestion(None, "no_clusters", elbow, silhouette, gap, at_limit=False)
     votes = [k for k in (elbow, silhouette, gap) if k is not None]
+    if gap == 1 or _is_one_cloud(data, [candidates[k - 1] for k in set(votes)]):
+        return Suggestion(None, "no_clusters", elbow, silhouette, gap, at_limit=False)
     k, last = median_low(votes), candidates[-1]
     outvoted = k != last.k and votes.count(k) > 1
     at_limit = last.k in votes and last.inertia > 0 and not outvoted
     finding: Finding = "agree" if len(set(votes)) == 1 else "disagree"
     return Suggestion(k, finding, elbow, silhouette, gap, at_limit)
+
+
+def _is_one_cloud(data: Points, chosen: Sequence[Candidate]) -> bool:
+    """True if no clustering has a valley. The gap alone takes a skewed cloud for clusters."""
+    return len(data.values) >= valleys.FEWEST_ROWS and not any(
+        border.has_valley
+        for candidate in chosen
+        for border in valleys.borders(data.values, nearest(data, candidate.centroids)[0])
+    )
 
 
 def _gap_choice(candidates: Sequence[Candidate]) -> int:

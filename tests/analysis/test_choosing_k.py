@@ -64,3 +64,35 @@ def test_refuses_a_range_without_a_choice():
     with pytest.raises(InputError) as refusal:
         choose_k([[1], [2]], max_k=1)
     assert refusal.value.code == "not_whole"
+
+
+CLOUDS = {
+    "log-normal": lambda rng, shape: rng.lognormal(size=shape),
+    "exponential": lambda rng, shape: rng.exponential(size=shape),
+    "pareto": lambda rng, shape: rng.pareto(2, shape),
+    "heavy-tailed": lambda rng, shape: rng.standard_t(2, shape),
+    "correlated": lambda rng, shape: np.exp(
+        rng.normal(size=shape) / 2 + rng.normal(size=(shape[0], 1))
+    ),
+    "counts": lambda rng, shape: rng.poisson(1.5, shape),
+    "log-counts": lambda rng, shape: np.log1p(rng.geometric(0.4, shape) - 1),
+    "ratings": lambda rng, shape: 1 + rng.binomial(4, 0.7, shape),
+}
+
+
+@pytest.mark.parametrize("cloud", CLOUDS)
+@pytest.mark.parametrize("shape", [(100, 2), (600, 1), (600, 5)])
+def test_one_cloud_of_any_shape_gets_no_k(cloud, shape):
+    suggestion = choose_k(CLOUDS[cloud](np.random.default_rng(2), shape), max_k=6).suggestion
+    assert (suggestion.finding, suggestion.k) == ("no_clusters", None)
+
+
+def test_groups_in_ratings_are_still_found():
+    rng = np.random.default_rng(0)
+    tastes = np.array([[1.5, 1.5, 4.5, 4.5], [4.5, 1.5, 1.5, 4.5], [4.5, 4.5, 4.5, 1.5]])
+    answers = np.rint(tastes.repeat(80, axis=0) + rng.normal(0, 0.6, (240, 4))).clip(1, 5)
+    assert choose_k(answers, max_k=6).suggestion.k == 3
+
+
+def test_a_table_too_small_to_show_a_valley_goes_by_the_gap(grid_blobs):
+    assert choose_k(grid_blobs(4, 4)[0], max_k=6).suggestion.k == 4
