@@ -1,3 +1,3 @@
-from kmeans_ui.shell import show_app
+from kmeans_ui.shell.app import show_app
 
 show_app()

@@ -68,3 +68,7 @@ def advance(state: State, last_update: int) -> int:
 
 
 update_once = Entry(kernels.move_to_means)
+
+
+def squared_distances(points, centroids):  # until the engine branch lands
+    return ((points[:, None] - centroids) ** 2).sum(axis=2)

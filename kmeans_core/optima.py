@@ -24,8 +24,9 @@ class Ending:
     """A kind of ending. `example` is its run of lowest L which run() can replay."""
 
     example: Outcome
+    centroids: Floats  # of `example`, with NaN for a cluster without points
     runs: tuple[Outcome, ...]  # from low L to high
-    share: float  # of all the runs given, failed ones included
+    share: float  # of all the runs given, failed and unfinished ones included
     faults: Faults  # of `example`, against the reference centroids
 
 
@@ -36,33 +37,52 @@ def group_endings(
     *,
     progress: Progress | None = None,
 ) -> list[Ending]:
-    """Every kind of ending, from low L to high. Failed runs have none.
+    """Every kind of ending, from low L to high. Only a run that converged has one.
 
     Faults are judged against `reference`: the best known centroids or the true ones, and by
     default those of the best of these runs. scikit-learn's runs are left out.
     """
-    sample = sample_of(check_points(points), _SAMPLE_ROWS, np.random.default_rng(0))
+    data = check_points(points)
+    sample = sample_of(data, _SAMPLE_ROWS, np.random.default_rng(0))
     ours = [outcome for outcome in outcomes if outcome.init != REFERENCE]
-    finished = sorted((run for run in ours if not run.failed), key=lambda run: run.inertia)
+    finished = sorted(
+        (run for run in ours if run.stop == "converged" and not run.failed),
+        key=lambda run: run.inertia,
+    )
 
     kinds: list[_Kind] = []
     report = Reporter(progress)
     for done, run in enumerate(finished):
         report(done / len(finished))
-        centroids = run.centroids[live_rows(run.centroids)]
+        occupied = _occupied(data, run)
+        centroids = occupied[live_rows(occupied)]
         labels = nearest_labels(sample, centroids)
         kind = _kind_of(run.inertia, centroids, labels, kinds)
         if kind is None:
-            kind = _Kind(run.inertia, centroids, labels)
+            kind = _Kind(run.inertia, centroids, labels, occupied)
             kinds.append(kind)
         kind.runs.append(run)
 
     if reference is None:
-        reference = finished[0].centroids if finished else ()
+        reference = kinds[0].occupied if kinds else ()
     return [
-        Ending(runs[0], runs, len(runs) / len(ours), find_faults(runs[0].centroids, reference))
-        for runs in (tuple(kind.runs) for kind in kinds)
+        Ending(
+            kind.runs[0],
+            kind.occupied,
+            tuple(kind.runs),
+            len(kind.runs) / len(ours),
+            find_faults(kind.occupied, reference),
+        )
+        for kind in kinds
     ]
+
+
+def _occupied(data: Points, run: Outcome) -> Floats:
+    """A centroid without points is no part of a clustering, wherever its policy has left it."""
+    if not run.had_empty:
+        return run.centroids
+    sizes = np.bincount(nearest_labels(data, run.centroids), minlength=len(run.centroids))
+    return np.where(sizes[:, None] > 0, run.centroids, np.nan)
 
 
 def gallery(endings: Sequence[Ending], size: int = 6) -> list[Ending]:
@@ -78,6 +98,7 @@ class _Kind:
     inertia: float
     centroids: Floats
     labels: Integers
+    occupied: Floats
     runs: list[Outcome] = field(default_factory=list)
 
 

@@ -7,12 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from kmeans_core.chance import CONFIDENCE, Share, rank_sum_p_value, restarts_needed, share_of
 from kmeans_core.checks import Floats
 from kmeans_core.comparison import REFERENCE, Outcome
+from kmeans_core.proportions import CONFIDENCE, Share, restarts_needed, share_of
 
 GOOD_EXCESS = 0.01  # a run is good if its L is within this share of the best known
 _ENOUGH_GOOD_RUNS = 10  # with fewer, the share of good runs is too rough to rank by
+_RARE = 0.5  # good runs are rare if their share is surely below this
 _SAME_TO_DECIMALS = 9  # L differs in its last digits with the path that led to a partition
 
 
@@ -40,12 +41,12 @@ class Spread:
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """One initialiser's runs. A failed run counts against every share, and in no average."""
+    """One initialiser's runs. A failed run counts as the worst, in all but the iterations."""
 
     init: str
     seeds: tuple[int, ...]
     excess: Floats  # for each seed, L above the best known as a share of it; NaN if it failed
-    spread: Spread | None  # of `excess`
+    spread: Spread  # of `excess`, with a failed run as infinite
     good: Share  # within GOOD_EXCESS of the best known
     restarts: int | None  # for a 95% chance of a good run; None if no run was good
     mean_iterations: float | None
@@ -82,15 +83,15 @@ def _summary(init: str, runs: list[Outcome], best: float) -> Summary:
         init=init,
         seeds=tuple(run.seed for run in runs),
         excess=excess,
-        spread=Spread(*np.nanquantile(excess, quartiles, method="nearest").tolist())
-        if finished
-        else None,
+        spread=Spread(*np.quantile(_ranked(excess), quartiles, method="higher").tolist()),
         good=good,
         restarts=restarts_needed(good.value),
         mean_iterations=_mean(run.n_iter for run in finished),
         went_empty=None if init == REFERENCE else share(run.had_empty for run in runs),
         failed=share(run.failed for run in runs),
-        mean_adjusted_rand=_mean(run.adjusted_rand for run in finished),
+        mean_adjusted_rand=_mean(0.0 if run.failed else run.adjusted_rand for run in runs)
+        if scored
+        else None,
         found_all=share(run.centroid_index == 0 for run in finished) if scored else None,
         deterministic=deterministic,
     )
@@ -103,41 +104,56 @@ def _mean(values: Iterable[float | None]) -> float | None:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The initialiser to use. `basis` is the share of good runs or, if those are rare, L."""
+    """The initialiser to use. `basis` is the share of good runs or, if those are rare, L.
+
+    With "too_few", the runs cannot even tell whether they are rare.
+    """
 
     best: str
     tied: tuple[str, ...]  # those that the runs cannot tell from the best
     worse: tuple[str, ...]
-    basis: Literal["good", "inertia"]
+    basis: Literal["good", "inertia", "too_few"]
 
 
 def verdict(summaries: Sequence[Summary]) -> Verdict | None:
     """Rank the initialisers, leaving out the reference row. None if no run finished."""
     entrants = [summary for summary in summaries if summary.init != REFERENCE]
-    if all(summary.spread is None for summary in entrants):
+    if all(summary.failed.value == 1 for summary in entrants):
         return None
     by_good = max(summary.good.count for summary in entrants) >= _ENOUGH_GOOD_RUNS
 
     def standing(summary: Summary) -> tuple[float, ...]:
-        typical = float(np.quantile(_ranked_excess(summary), 0.5, method="nearest"))
+        typical = summary.spread.median
         measures = (-summary.good.value, typical) if by_good else (typical, -summary.good.value)
         return (*measures, summary.failed.value, summary.mean_iterations or 0)
 
     best, *others = sorted(entrants, key=standing)
 
     def scores(summary: Summary) -> Floats:
-        excess = _ranked_excess(summary)
+        excess = _ranked(summary.excess)
         return (excess > GOOD_EXCESS).astype(np.float64) if by_good else excess
 
     # Bonferroni's correction: the winner was picked from among them after the fact.
     level = (1 - CONFIDENCE) / max(len(others), 1)
     worse = tuple(
-        other.init for other in others if rank_sum_p_value(scores(best), scores(other)) < level / 2
+        other.init for other in others if _p_lower(scores(best), scores(other)) < level / 2
     )
     tied = tuple(other.init for other in others if other.init not in worse)
-    return Verdict(best.init, tied, worse, "good" if by_good else "inertia")
+    is_rare = all(
+        each.good.total >= _ENOUGH_GOOD_RUNS and each.good.high < _RARE for each in entrants
+    )
+    return Verdict(
+        best.init, tied, worse, "good" if by_good else "inertia" if is_rare else "too_few"
+    )
 
 
-def _ranked_excess(summary: Summary) -> Floats:
+def _p_lower(lower: Floats, higher: Floats) -> float:
+    """The one-sided rank-sum test that `lower` tends to lie below `higher`."""
+    from scipy.stats import mannwhitneyu  # slow to import
+
+    return float(mannwhitneyu(lower, higher, alternative="less", method="asymptotic").pvalue)
+
+
+def _ranked(excess: Floats) -> Floats:
     """Excess, with a failed run worse than any other."""
-    return np.nan_to_num(summary.excess, nan=math.inf)
+    return np.where(np.isnan(excess), math.inf, excess)

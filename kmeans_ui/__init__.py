@@ -1,1 +1,1 @@
-"""What the pages share: settings, data, texts, figures and the player."""
+"""The app, and the player and texts that it is built on."""

@@ -1,5 +1,4 @@
-from kmeans_ui.choosing_k import show_choose_k
-from kmeans_ui.shell import enter_page
+from kmeans_ui.shell.app import show_page
+from kmeans_ui.views.choose_k.page import show_choose_k
 
-enter_page()
-show_choose_k()
+show_page(show_choose_k)

@@ -1,5 +1,4 @@
-from kmeans_ui.comparing.page import show_compare
-from kmeans_ui.shell import enter_page
+from kmeans_ui.shell.app import show_page
+from kmeans_ui.views.compare.page import show_compare
 
-enter_page()
-show_compare()
+show_page(show_compare)

@@ -1,5 +1,4 @@
-from kmeans_ui.own_data.page import show_data
-from kmeans_ui.shell import enter_page
+from kmeans_ui.shell.app import show_page
+from kmeans_ui.views.data.page import show_data
 
-enter_page()
-show_data()
+show_page(show_data)

@@ -1,5 +1,4 @@
-from kmeans_ui.lesson.page import show_lesson
-from kmeans_ui.shell import enter_page
+from kmeans_ui.shell.app import show_page
+from kmeans_ui.views.empty_clusters.page import show_lesson
 
-enter_page()
-show_lesson()
+show_page(show_lesson)

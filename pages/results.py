@@ -1,5 +1,4 @@
-from kmeans_ui.results.page import show_results
-from kmeans_ui.shell import enter_page
+from kmeans_ui.shell.app import show_page
+from kmeans_ui.views.results.page import show_results
 
-enter_page()
-show_results()
+show_page(show_results)

@@ -1,5 +1,4 @@
-from kmeans_ui.shell import enter_page
-from kmeans_ui.step_through import show_step_through
+from kmeans_ui.shell.app import show_page
+from kmeans_ui.views.step_through.page import show_step_through
 
-enter_page()
-show_step_through()
+show_page(show_step_through)

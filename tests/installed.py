@@ -13,7 +13,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import ROOT, launch, serve
-from kmeans_ui.shell import PAGES
+from kmeans_ui.session.settings import PAGES
 from tests.browser.visitor import Visitor
 
 

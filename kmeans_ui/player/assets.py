@@ -1,12 +1,8 @@
-"""The player's JavaScript and styles, and the address of plotly.js on this server."""
+"""The player's JavaScript and styles."""
 
 import re
 from functools import cache
-from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
-
-from streamlit.components.v1 import declare_component
 
 _FOLDER = Path(__file__).parent
 
@@ -29,21 +25,3 @@ def script() -> str:
         "const { mount } = library();\n"
         "export default (component) => mount(component, library);\n"
     )
-
-
-def plotly_url() -> str:
-    """Has Streamlit serve the plotly package's copy as a file, which the browser then caches."""
-    folder = declare_component("plotly", path=_plotly_folder())
-    return f"component/{folder.name}/plotly.min.js?v={_plotly_version()}"
-
-
-@cache
-def _plotly_folder() -> Path:
-    package = find_spec("plotly")
-    assert package and package.origin
-    return Path(package.origin).parent / "package_data"
-
-
-@cache
-def _plotly_version() -> str:
-    return version("plotly")

@@ -5,20 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from kmeans_core.trace import Repair, Step, Trace
-from kmeans_ui.dataset import Dataset
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.player.k_means import k_means
 from kmeans_ui.player.reel import Frame, Mark, Reel
-from kmeans_ui.texts import text
+from kmeans_ui.texts import Texts, catalogue
 
 PLACED = "placed"
 _MOST_REPAIRS_TOLD = 2
 
 
-def reel_of(trace: Trace, data: Dataset, init: str, on_empty: str, title: str = "") -> Reel:
+def reel_of(
+    trace: Trace, data: Dataset, init: str, on_empty: str, text: Texts, title: str = ""
+) -> Reel:
     """`init` (a name, or `PLACED`) and `on_empty` are those that the trace was run with."""
-    return Reel(tuple(_frames(trace, data, init, on_empty)), title)
+    return Reel(tuple(_frames(trace, data, init, on_empty, text)), k_means(text), title)
 
 
-def _frames(trace: Trace, data: Dataset, init: str, on_empty: str) -> Iterator[Frame]:
+def _frames(trace: Trace, data: Dataset, init: str, on_empty: str, text: Texts) -> Iterator[Frame]:
     labelled = halted = False
     for index, step in enumerate(trace.steps):
         rows, labels = trace.changes(index)
@@ -33,12 +36,14 @@ def _frames(trace: Trace, data: Dataset, init: str, on_empty: str) -> Iterator[F
         if step.phase == "init":
             sentence, notes = text(f"names.init.{init}.start", count=trace.k), []
         elif step.phase == "assign":
-            sentence = _assign_sentence(len(rows), first_labels, lost[0] if poisoned else None)
+            sentence = _assign_sentence(
+                len(rows), first_labels, lost[0] if poisoned else None, text
+            )
             notes = [text("steps.empty", count=len(empty), clusters=_listed(empty))] * bool(empty)
             notes = [text("steps.nan_wins")] if poisoned else notes
         else:
             sentence = text("steps.update_others" if step.repairs else "steps.update")
-            notes = _repair_notes(step.repairs, data, on_empty)
+            notes = _repair_notes(step.repairs, data, on_empty, text)
         if index == len(trace.steps) - 1:
             notes.append(text(f"steps.stop.{trace.stop}", count=trace.n_iter))
 
@@ -53,13 +58,15 @@ def _frames(trace: Trace, data: Dataset, init: str, on_empty: str) -> Iterator[F
             None if first_labels or not len(rows) else rows,
             labels if len(rows) else None,
             empty,
-            tuple(_marks(trace, index, step, () if poisoned else empty)),
+            tuple(_marks(trace, index, step, () if poisoned else empty, text)),
             cells=not poisoned,
             halts=halts,
         )
 
 
-def _assign_sentence(switched: int, first_labels: bool, nan_centroid: int | None) -> str:
+def _assign_sentence(
+    switched: int, first_labels: bool, nan_centroid: int | None, text: Texts
+) -> str:
     if nan_centroid is not None:
         return text("steps.assign_nan", cluster=nan_centroid)
     if first_labels:
@@ -67,22 +74,25 @@ def _assign_sentence(switched: int, first_labels: bool, nan_centroid: int | None
     return text("steps.assign", count=switched) if switched else text("steps.assign_none")
 
 
-def _repair_notes(repairs: tuple[Repair, ...], data: Dataset, on_empty: str) -> list[str]:
-    notes = [
-        text(
-            f"names.policy.{on_empty}.acts",
-            cluster=repair.cluster,
-            row=None if repair.row is None else data.row_number(repair.row),
-            donor=repair.donor,
-        )
-        for repair in repairs[:_MOST_REPAIRS_TOLD]
-    ]
+def _repair_notes(
+    repairs: tuple[Repair, ...], data: Dataset, on_empty: str, text: Texts
+) -> list[str]:
+    notes = []
+    for repair in repairs[:_MOST_REPAIRS_TOLD]:
+        row = None if repair.row is None else data.row_number(repair.row)
+        acts = f"names.policy.{on_empty}.acts"
+        # A policy that needs a point leaves the centroid alone if none can be spared.
+        if row is None and "{row}" in catalogue(text.language)[acts]:
+            acts = "names.policy.keep.acts"
+        notes.append(text(acts, cluster=repair.cluster, row=row, donor=repair.donor))
     if untold := len(repairs[_MOST_REPAIRS_TOLD:]):
         notes.append(text("steps.more_repairs", count=untold))
     return notes
 
 
-def _marks(trace: Trace, index: int, step: Step, empty: tuple[int, ...]) -> Iterator[Mark]:
+def _marks(
+    trace: Trace, index: int, step: Step, empty: tuple[int, ...], text: Texts
+) -> Iterator[Mark]:
     for cluster in empty:
         # Only the first is named, as they often crowd together.
         label = text("steps.is_empty", cluster=cluster) if cluster == empty[0] else ""

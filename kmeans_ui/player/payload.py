@@ -1,20 +1,58 @@
 """Describes a view and its reels for the browser, and packs the description into bytes."""
 
+import hashlib
 import json
 import struct
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from kmeans_core.data.preparing import Floats
-from kmeans_ui.dataset import Dataset
-from kmeans_ui.player.reel import Frame, Mark, Reel
-from kmeans_ui.player.view import View, axis_names
+from kmeans_core.checks import Floats
+from kmeans_core.errors import InputError
+from kmeans_ui.player import palette
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.player.reel import Frame, Mark, Options, Reel
+from kmeans_ui.player.view import View, axis_names, view_notes
+from kmeans_ui.texts import Texts
 
 Description = dict[str, Any]
 
 _ALIGNMENT = 8
 _MOST_POINTS_WITH_CHANCES = 20_000
+_MOST_NAMED_POINTS = 50_000
+_MOST_BYTES = 150_000_000  # Streamlit sends at most 200 MB in one message
+
+
+def describe(
+    data: Dataset,
+    view: View,
+    reels: Sequence[Reel],
+    options: Options,
+    text: Texts,
+    caption: str = "",
+) -> Description:
+    """One to four reels of the same data, with all that the player needs to play them."""
+    described = [_describe_reel(reel, view) for reel in reels]
+    k = max(options.k, *(len(reel.frames[-1].centroids) for reel in reels))
+    groups = range(max(k, len(data.classes), 6))
+    notes = [caption, *view_notes(data, view, text)]
+    if data.row_names is not None and len(view.x) > _MOST_NAMED_POINTS and options.hands_on:
+        notes.append(text("view.click_for_name"))
+    return {
+        "id": _identity(data, reels),
+        "k": k,
+        "view": _describe_view(data, view, len(reels) == 1, text)
+        | {"caption": " ".join(notes).strip()},
+        "reels": described,
+        "box": _home_box(view, described),
+        "options": {_camel_case(name): value for name, value in asdict(options).items()},
+        "colours": [palette.colour(group) for group in groups],
+        "symbols": [palette.symbol(group) for group in groups],
+        "language": text.language,
+        "texts": text.topic("player"),
+    }
 
 
 def pack(description: Description) -> bytes:
@@ -31,17 +69,34 @@ def pack(description: Description) -> bytes:
         return pointer
 
     header = json.dumps(description, default=set_aside, allow_nan=False).encode()
+    if (size := len(header) + end) > _MOST_BYTES:
+        message = f"These steps take {size:,} bytes. The player takes {_MOST_BYTES:,}."
+        megabytes = {"size": size // 10**6, "limit": _MOST_BYTES // 10**6}
+        raise InputError("too_large_to_play", message, **megabytes)
     header += b" " * (-len(header) % _ALIGNMENT)
     return b"".join([struct.pack("<Q", len(header)), header, *chunks])
 
 
-def describe_view(data: Dataset, view: View, titled: bool) -> Description:
+def _identity(data: Dataset, reels: Sequence[Reel]) -> str:
+    """Stays the same while the runs do, so that a change of language or view keeps the step."""
+    digest = hashlib.blake2b(data.key.encode(), digest_size=8)
+    for reel in reels:
+        for frame in reel.frames:
+            digest.update(frame.centroids.tobytes())
+    return digest.hexdigest()
+
+
+def _camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(map(str.title, rest))
+
+
+def _describe_view(data: Dataset, view: View, titled: bool, text: Texts) -> Description:
     drawn = slice(None) if view.rows is None else view.rows
-    numbers, names = data.row_numbers, data.row_names
+    numbers, names = data.row_numbers, data.row_names if len(view.x) <= _MOST_NAMED_POINTS else None
     if view.rows is not None:
         numbers = view.rows + 1 if numbers is None else numbers[view.rows]
-        names = None if names is None else [names[row] for row in view.rows.tolist()]
-    axes = [*axis_names(data, view), ""][:2]
+    axes = [*axis_names(data, view, text), ""][:2]
     return {
         "id": view.key,
         "origin": view.origin,
@@ -59,11 +114,12 @@ def describe_view(data: Dataset, view: View, titled: bool) -> Description:
     }
 
 
-def describe_reel(reel: Reel, view: View) -> Description:
-    return {"title": reel.title, "frames": [_describe_frame(frame, view) for frame in reel.frames]}
+def _describe_reel(reel: Reel, view: View) -> Description:
+    frames = [_describe_frame(frame, view) for frame in reel.frames]
+    return {"title": reel.title, "method": asdict(reel.method), "frames": frames}
 
 
-def home_box(view: View, reels: list[Description]) -> list[float]:
+def _home_box(view: View, reels: list[Description]) -> list[float]:
     """Left, right, bottom and top of a view that holds every point and every centroid."""
     centroids = [frame["centroids"] for reel in reels for frame in reel["frames"]]
     places = np.concatenate([view.corners, *centroids])
@@ -87,7 +143,7 @@ def _describe_frame(frame: Frame, view: View) -> Description:
         "note": frame.note,
         "centroids": view.place(frame.centroids),
         "sizes": None if frame.sizes is None else frame.sizes.astype(np.uint32),
-        "inertia": frame.inertia,
+        "objective": frame.objective,
         "rows": None if rows is None else rows.astype(np.uint32, copy=False),
         "labels": None if labels is None else labels.astype(np.uint8, copy=False),
         "empty": frame.empty,

@@ -22,12 +22,12 @@ class Mark:
 
 @dataclass(frozen=True)
 class Frame:
-    phase: str  # the texts `player.phase_<phase>` and `player.next_<phase>` name it
+    phase: str  # one of its reel's phases
     sentence: str
     centroids: Floats  # (k, d), and k may grow from frame to frame
     note: str = ""
     sizes: NDArray[np.integer[Any]] | None = None
-    inertia: float | None = None
+    objective: float | None = None
     # New labels for `rows`, or for every point if `rows` is None.
     rows: NDArray[np.integer[Any]] | None = None
     labels: NDArray[np.integer[Any]] | None = None
@@ -40,16 +40,57 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class Phase:
+    """A kind of step, in words, and what the player shows for it."""
+
+    name: str
+    button: str = ""  # the label of the button that leads to it
+    formula: str = ""  # MathML
+    about: str = ""  # what the formula says
+    moves: bool = False  # centroids leave a trail
+    relabels: bool = False  # the rows whose label changed stand out
+
+
+@dataclass(frozen=True)
+class Method:
+    """All that the player knows of an algorithm."""
+
+    phases: dict[str, Phase]
+    symbol: str  # of the objective
+    objective: str  # its name
+    curve: str  # the title of its curve
+    question: str  # which the derivation answers
+    derivation: tuple[tuple[str, str], ...]  # a sentence and a formula for each line
+
+
+@dataclass(frozen=True)
 class Reel:
     frames: tuple[Frame, ...]
+    method: Method
     title: str = ""
 
 
+@dataclass(frozen=True)
+class Options:
+    # Beside one picture: everything (full), all but the formulas (numbers), or the words (story).
+    # With several pictures, each has its own words above it, beside a shared curve or none.
+    side: Literal["full", "numbers", "story", "curve", "none"] = "full"
+    room_below: int = 16  # pixels of the window to leave for what follows the player
+    focus: tuple[float, float, float, float] | None = None  # left, right, bottom, top to zoom on
+    tab: str = ""  # the tab to open when the data changes
+    movable: bool = False  # a drop sends {"type": "place", "centroids": [...]}
+    # For the page `/`.
+    hands_on: bool = False
+    k: int = 0  # how many centroids there are to place, while the reel has none
+    why_not_movable: str = ""
+    why_not_drawable: str = ""
+
+
 def brief(reel: Reel) -> Reel:
-    """For a panel with two lines above it: where a step has a note, that is the news."""
+    """For a panel with room for two lines: a move's or the ending's note replaces its sentence."""
     frames = (
         replace(frame, sentence=frame.note, note="")
-        if frame.note and (frame.phase == "update" or frame is reel.frames[-1])
+        if frame.note and (reel.method.phases[frame.phase].moves or frame is reel.frames[-1])
         else frame
         for frame in reel.frames
     )

@@ -1,19 +1,17 @@
 """The flat picture of a data set: which two coordinates are drawn, and for which rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_core.data.preparing import Floats, Projection, principal_components
-from kmeans_ui.dataset import Dataset
-from kmeans_ui.settings import X_AXIS, Y_AXIS
-from kmeans_ui.texts import text
-from kmeans_ui.work import Report, cached, compute
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.texts import Texts, percent
 
 MOST_DRAWN = 1_000_000
-_NOTICEABLE_SECONDS = 0.3
+_FAITHFUL = 0.99  # a share of the variance at which a projection hardly distorts
 _EMPTY_CANVAS = np.array([[0.0, 0.0], [10.0, 10.0]])
 
 
@@ -35,33 +33,21 @@ class View:
         return _flatten(positions, self.columns, self.projection)
 
 
-def view_of(data: Dataset) -> View:
-    """The view that the visitor's settings ask for."""
-    d = len(data.columns)
-    columns = tuple(range(d))
-    if d > 2:
-        chosen = (X_AXIS.get() - 1, Y_AXIS.get() - 1)
-        columns = chosen if 0 <= min(chosen) <= max(chosen) < d else ()
-    key = ("view", data.key, columns)
-    seconds = 0 if columns else (data.points.size * (300 + d) + 10 * d**3) * 2e-11
-    if seconds < _NOTICEABLE_SECONDS:
-        return cached(key, lambda: _build(data, columns, lambda _: None))
-    return compute(key, partial(_build, data, columns), text("view.projecting"), seconds)
-
-
-def axis_names(data: Dataset, view: View) -> list[str]:
+def axis_names(data: Dataset, view: View, text: Texts) -> list[str]:
     if view.projection:
         return [text("view.component", number=number) for number in (1, 2)]
     names = [data.columns[column] for column in view.columns]
     return [text("view.standardised", name=name) for name in names] if data.standardised else names
 
 
-def view_notes(data: Dataset, view: View) -> list[str]:
+def view_notes(data: Dataset, view: View, text: Texts) -> list[str]:
     """What a reader must know so as not to be misled by the picture."""
     n, d = data.points.shape
     notes = []
     if view.projection:
-        notes.append(text("view.projected", count=d, percent=round(100 * view.projection.share)))
+        share = view.projection.share
+        wording = "view.faithful" if share >= _FAITHFUL else "view.projected"
+        notes.append(text(wording, count=d, percent=percent(share)))
     elif d != 2:
         notes.append(text("view.one_column" if d == 1 else "view.pair", count=d))
     if view.rows is not None:
@@ -69,7 +55,10 @@ def view_notes(data: Dataset, view: View) -> list[str]:
     return notes
 
 
-def _build(data: Dataset, columns: tuple[int, ...], report: Report) -> View:
+def flat_view(
+    data: Dataset, columns: tuple[int, ...], report: Callable[[float], None] = lambda _: None
+) -> View:
+    """The view of these columns or, with none, of two principal components."""
     random = np.random.default_rng(0)
     n = len(data.points)
     projection = None if columns else principal_components(data.points, report)

@@ -1,27 +1,18 @@
 """The catalogue of every text on the screen: `<language>/<topic>.toml` holds `topic.key`."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
-
 from kmeans_core.errors import InputError
-from kmeans_ui.address import Setting, one_of
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
-
-
-def _browser_language() -> str:
-    language = (st.context.locale or "").split("-")[0].lower()
-    return language if language in LANGUAGES else "en"
-
-
-LANGUAGE: Setting[str] = Setting("lang", _browser_language, one_of(LANGUAGES), rewinds=False)
 
 
 @cache
@@ -30,24 +21,33 @@ def catalogue(language: str) -> dict[str, str]:
     return dict(_flatten({path.stem: tomllib.loads(path.read_text("utf-8")) for path in topics}))
 
 
-def text(key: str, /, **values: object) -> str:
-    """The text with its values filled in as they are. `<key>_one` serves where `count` is 1."""
-    texts = catalogue(LANGUAGE.get())
-    template = texts.get(f"{key}_one", texts[key]) if values.get("count") == 1 else texts[key]
-    return template.format(**{name: _worded(value) for name, value in values.items()})
+@dataclass(frozen=True)
+class Texts:
+    """One language's texts: `text = Texts("ja")`, then `text("app.copied")`."""
 
+    language: str = "en"
 
-def topic(name: str) -> dict[str, str]:
-    """All of a topic's templates, for the browser to fill in."""
-    texts, prefix = catalogue(LANGUAGE.get()), f"{name}."
-    return {key.removeprefix(prefix): texts[key] for key in texts if key.startswith(prefix)}
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The text with its values filled in. `<key>_one` serves where `count` is 1."""
+        texts = catalogue(self.language)
+        template = texts.get(f"{key}_one", texts[key]) if values.get("count") == 1 else texts[key]
+        return template.format(**{name: _worded(value) for name, value in values.items()})
 
+    def __contains__(self, key: str) -> bool:
+        return key in catalogue(self.language)
 
-def markdown(key: str, /, **values: object) -> str:
-    """`text` for places that read Markdown: every string value stays literal."""
-    return text(
-        key, **{name: literal(v) if isinstance(v, str) else v for name, v in values.items()}
-    )
+    def markdown(self, key: str, /, **values: object) -> str:
+        """For places that read Markdown: every string value stays literal."""
+        return self(key, **{k: literal(v) if isinstance(v, str) else v for k, v in values.items()})
+
+    def refusal(self, error: InputError) -> str:
+        """Why the input was refused, as Markdown."""
+        return self.markdown(f"errors.{error.code}", **error.details)
+
+    def topic(self, name: str) -> dict[str, str]:
+        """All of a topic's templates, for the browser to fill in."""
+        texts, prefix = catalogue(self.language), f"{name}."
+        return {key.removeprefix(prefix): texts[key] for key in texts if key.startswith(prefix)}
 
 
 def literal(words: str) -> str:
@@ -56,16 +56,21 @@ def literal(words: str) -> str:
     return f"{fence} {' '.join(words.splitlines())} {fence}"
 
 
-def refusal(error: InputError) -> str:
-    """Why the input was refused, as Markdown in the visitor's language."""
-    return markdown(f"errors.{error.code}", **error.details)
-
-
 def number(value: float, digits: int = 5) -> str:
     """A number to read: thousands grouped, and an exponent only when it is huge or tiny."""
     if 10 ** (digits - 1) <= abs(value) < 1e12:
         return f"{value:,.0f}"
     return f"{value + 0.0:,.{digits}g}".replace("nan", "NaN")
+
+
+def percent(share: float) -> str:
+    """Two digits, and more where that would pass for all: 0.85%, 41%, 99.96%."""
+    if math.isinf(share):
+        return "∞"
+    share = round(share, 9)  # what is left is rounding error
+    if 0.99 < share < 1:
+        return f"{share:.{-math.floor(math.log10(round(100 * (1 - share), 7)))}%}"
+    return f"{number(100 * share, 2)}%"
 
 
 def _worded(value: object) -> object:

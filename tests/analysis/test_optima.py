@@ -42,3 +42,17 @@ def test_poor_endings_are_marked_and_replay(grid_blobs):
 def test_runs_that_fail_have_no_ending(on_empty, shares):
     endings = endings_of([[100], [101], [110]], 2, "unit-box", on_empty)
     assert [ending.share for ending in endings] == shares
+
+
+def test_an_unfinished_run_is_no_optimum():
+    points = load_iris().data
+    runs = list(stream_outcomes(points, 3, ["random-points"], range(100), max_iter=2))
+    grouped = [run for ending in group_endings(points, runs) for run in ending.runs]
+    assert set(grouped) == {run for run in runs if run.stop == "converged"} != set(runs)
+
+
+def test_empty_centroids_neither_part_a_clustering_nor_share_a_cluster():
+    points = load_iris().data
+    endings = endings_of(points, 3, "unit-box", "keep")
+    [whole] = (each for each in endings if each.example.inertia > 600)
+    assert np.isnan(whole.centroids[:, 0]).sum() == 2 and not whole.faults.sharing

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -40,7 +41,7 @@ def test_failed_runs_count_against_an_initialiser_and_set_no_record():
 
 def test_no_verdict_when_every_run_failed():
     summaries = summarise(outcomes("a", [math.nan] * 3))
-    assert (summaries[0].spread, summaries[0].restarts, verdict(summaries)) == (None, None, None)
+    assert (summaries[0].restarts, verdict(summaries)) == (None, None)
 
 
 def test_verdict_separates_only_what_the_runs_can():
@@ -64,3 +65,24 @@ def test_a_start_without_chance_has_no_interval(grid_blobs):
     assert fixed.good.low == fixed.good.high
     assert drawn.good.low < drawn.good.high
     assert (drawn.found_all.value, drawn.mean_adjusted_rand) == (1, 1)
+
+
+@pytest.mark.parametrize("inertias", [[1] * 5, [2] * 5, [1] * 9 + [2] * 3])
+def test_a_few_runs_are_too_few_to_tell(inertias):
+    runs = outcomes("a", inertias) + outcomes("b", [2] * len(inertias))
+    assert verdict(summarise(runs, best=1)).basis == "too_few"
+
+
+def test_failed_runs_are_the_worst_in_the_median_and_the_rand_index():
+    runs = [
+        replace(run, centroid_index=0, adjusted_rand=1.0)
+        for run in outcomes("a", [10, math.nan, math.nan, math.nan])
+    ]
+    [summary] = summarise(runs)
+    assert (summary.spread.lowest, summary.spread.median) == (0, math.inf)
+    assert summary.mean_adjusted_rand == 0.25
+
+
+def test_equal_runs_are_no_evidence():
+    runs = outcomes("a", [1] * 20) + outcomes("b", [1] * 20)
+    assert verdict(summarise(runs)).worse == ()

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from kmeans_ui.lesson.page import SCREENS
+from kmeans_ui.session.settings import SCREENS
 
 LESSON = "/empty_clusters"
 

@@ -20,31 +20,9 @@ def cells_of(workbook):
     return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
-def upload(visitor, content, name="mine.csv"):
-    file = {"name": name, "mimeType": "text/csv", "buffer": content}
-    visitor.page.locator("input[type=file]").set_input_files(file)
-    shows(visitor, name)
-
-
-def shows(visitor, words):
-    expect(visitor.page.get_by_text(words).locator("visible=true").first).to_be_visible()
-    visitor.settle()
-
-
-def turn_to(visitor, page, words):
-    visitor.page.get_by_role("link", name=page, exact=True).click()
-    shows(visitor, words)
-
-
 def tab(visitor, name):
     visitor.page.get_by_role("tab", name=name).click()
     return visitor.page.get_by_role("tabpanel", name=name)
-
-
-def download(visitor, label):
-    with visitor.page.expect_download() as event:
-        visitor.button(label).click()
-    return event.value.path().read_bytes()
 
 
 def test_from_a_japanese_file_to_labelled_rows(new_visitor):
@@ -55,17 +33,17 @@ def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     ]
     rows[3][1], rows[5][3] = "=1+1", ""
     visitor = new_visitor(locale="ja-JP").open("/data", player=False)
-    upload(visitor, as_csv(rows, "cp932"), "顧客.csv")
-    shows(visitor, "Shift-JIS")
-    shows(visitor, "行番号：6")
+    visitor.upload(as_csv(rows, "cp932"), "顧客.csv")
+    visitor.shows("Shift-JIS")
+    visitor.shows("行番号：6")
     visitor.press("よい K を探す")
-    shows(visitor, "K = 2 が")
+    visitor.shows("K = 2 が")
     visitor.page.locator(".js-plotly-plot .point").nth(1).click(force=True)
-    shows(visitor, "見つかりませんでした")
+    visitor.shows("見つかりませんでした")
     assert visitor.query == {"lang": "ja", "data": "upload", "k": "2"}
 
     tab(visitor, "ダウンロード")
-    content = download(visitor, "行（CSV）")
+    content = visitor.download("行（CSV）")
     assert content.startswith(b"\xef\xbb\xbf")
     saved = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
     typed = [[str(cell).replace("=1+1", "'=1+1") for cell in row] for row in rows]
@@ -73,7 +51,7 @@ def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     young, old = saved[1][4], saved[2][4]
     assert {young, old} == {"0", "1"}
     assert [row[4] for row in saved[1:]] == [young, old] * 2 + ["", old] + [young, old] * 12
-    assert cells_of(download(visitor, "行（Excel）"))[3] == ["0003", "=1+1", 22, 114, int(young)]
+    assert cells_of(visitor.download("行（Excel）"))[3] == ["0003", "=1+1", 22, 114, int(young)]
 
 
 def test_awkward_words_stay_literal_everywhere(visitor):
@@ -82,13 +60,13 @@ def test_awkward_words_stay_literal_everywhere(visitor):
     rows = [[f"{NAME} {i}", *row, AWKWARD[i // 2]] for i, row in enumerate(points.tolist())]
     rows.append([NAME, NAME, *points[0, 1:], AWKWARD[0]])
     page = visitor.open("/data?data=upload&k=2", player=False).page
-    upload(visitor, as_csv([["name", *AWKWARD, "class"], *rows]), "$a$ :smile: <b>.csv")
-    shows(visitor, f"<b>x</b> has a cell that is not a number and counts as a gap: {NAME}")
+    visitor.upload(as_csv([["name", *AWKWARD, "class"], *rows]), "$a$ :smile: <b>.csv")
+    visitor.shows(f"<b>x</b> has a cell that is not a number and counts as a gap: {NAME}")
     for place in (page.locator("thead"), page.get_by_test_id("stMultiSelect")):
         for word in AWKWARD:
             expect(place).to_contain_text(word)
 
-    turn_to(visitor, "Results", "What sets it apart")
+    visitor.turn_to("Results", "What sets it apart")
     expect(page.get_by_role("switch", name="Standardise")).to_be_checked()
     expect(page.locator(".st-key-results_profile .ytick text")).to_have_text(AWKWARD)
     page.locator(".st-key-results_points .point").first.hover(force=True)
@@ -101,9 +79,9 @@ def test_awkward_words_stay_literal_everywhere(visitor):
     expect(ticks).to_have_count(6)
     assert sorted(ticks.all_text_contents()) == sorted(AWKWARD)
     expect(tab(visitor, "Download")).to_contain_text(repr(AWKWARD))
-    assert cells_of(download(visitor, "Centroids (Excel)"))[0] == ["cluster", "rows", *AWKWARD]
+    assert cells_of(visitor.download("Centroids (Excel)"))[0] == ["cluster", "rows", *AWKWARD]
 
-    turn_to(visitor, "Step through", "Next")
+    visitor.turn_to("Step through", "Next")
     visitor.page.get_by_role("switch", name="Standardise").press("Space")
     expect(page).to_have_url(re.compile("standardise=0"))
     visitor.settle().choose("Across", AWKWARD[0])
@@ -117,11 +95,11 @@ def test_awkward_words_stay_literal_everywhere(visitor):
 def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):
     owner = new_visitor().open("/")
     owner.choose("Data", "Your own file")
-    shows(owner, "No file is loaded")
+    owner.shows("No file is loaded")
     points = np.random.default_rng(1).normal(size=(40, 3)).round(3).tolist()
-    upload(owner, as_csv([["secret", "b", "c"], *points, [1.5, "", 2.5]]))
-    shows(owner, "Clustering uses all 3 columns")
-    shows(owner, "1 row dropped")
+    owner.upload(as_csv([["secret", "b", "c"], *points, [1.5, "", 2.5]]))
+    owner.shows("Clustering uses all 3 columns")
+    owner.shows("1 row dropped")
     with owner.new_run():
         owner.press("New start")
     owner.press("Using 3 of 3 number columns")
@@ -131,18 +109,18 @@ def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):
     expect(owner.page.get_by_text("1 row dropped")).to_have_count(0)
 
     other = new_visitor().open(owner.page.url.removeprefix(server.url), player=False)
-    shows(other, "No file is loaded")
-    upload(other, as_csv([["u", "v"], *(row[:2] for row in points)]))
-    turn_to(other, "Your data", "40 rows, 2 columns")
+    other.shows("No file is loaded")
+    other.upload(as_csv([["u", "v"], *(row[:2] for row in points)]))
+    other.turn_to("Your data", "40 rows, 2 columns")
     assert "secret" not in other.page.content()
     owner.page.keyboard.press("Escape")
-    turn_to(owner, "Your data", "41 rows, 3 columns")
+    owner.turn_to("Your data", "41 rows, 3 columns")
 
 
 def test_streamlit_keeps_no_copy_of_an_upload(visitor, server):
     visitor.open("/data", player=False)
-    upload(visitor, b"a,b\n" + b"1.25,2.5\n3.5,4.75\n" * 100_000)
-    shows(visitor, "Ready to cluster: 200,000 rows")
+    visitor.upload(b"a,b\n" + b"1.25,2.5\n3.5,4.75\n" * 100_000)
+    visitor.shows("Ready to cluster: 200,000 rows")
     with urlopen(f"{server.url}/_stcore/metrics") as response:
         held = re.findall(r'"UploadedFileManager".*\} (\d+)', response.read().decode())
     assert sum(map(int, held)) == 0
@@ -152,22 +130,22 @@ def test_a_file_past_the_limit_is_turned_away_with_the_cause(visitor, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(220_000_000)
     page = visitor.open("/data", player=False).page
-    upload(visitor, b"a,b\n1.5,2\n3.5,7\n4.5,1\n")
-    shows(visitor, "Ready to cluster: 3 rows")
+    visitor.upload(b"a,b\n1.5,2\n3.5,7\n4.5,1\n")
+    visitor.shows("Ready to cluster: 3 rows")
     uploader = page.get_by_test_id("stFileUploader")
     expect(uploader).to_have_count(1)
     message = "element => getComputedStyle(element, '::after').content"
     assert uploader.evaluate(message) == "none"
     page.locator("input[type=file]").set_input_files(tmp_path / "huge.csv")
-    shows(visitor, "huge.csv")
+    visitor.shows("huge.csv")
     assert "limit of 200 MB" in uploader.evaluate(message)
-    shows(visitor, "Ready to cluster: 3 rows")
+    visitor.shows("Ready to cluster: 3 rows")
 
 
 def test_the_open_tab_is_in_the_address(visitor):
     page = visitor.open("/results?data=iris&tab=truth", player=False).page
-    shows(visitor, "Adjusted Rand index")
+    visitor.shows("Adjusted Rand index")
     tab(visitor, "Centroids")
     expect(page).to_have_url(re.compile("tab=centroids"))
     page.reload()
-    shows(visitor, "Each centroid, in the data's own units")
+    visitor.shows("Each centroid, in the data's own units")

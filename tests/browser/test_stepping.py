@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from kmeans_core import run
 from kmeans_core.data.generators import blobs
-from kmeans_ui import palette
+from kmeans_ui.player import palette
 
 DATA = "/?data=blobs&centres=4&data_seed=3&k=4&init=random-points&seed=2"
 
@@ -199,3 +199,9 @@ def test_a_change_of_language_keeps_the_step(new_visitor):
     expect(visitor.button("Next: assign")).to_be_visible()
     assert visitor.step == 4
     expect(visitor.page.get_by_role("combobox", name="Initialiser")).to_have_value("Random points")
+
+
+def test_points_that_differ_in_their_last_digits_are_drawn_apart(visitor):
+    visitor.open("/?data=typed&points=1700000000000~1700000000001~1700000000010&k=2&step=last")
+    visitor.page.mouse.move(*visitor.pixel(1_700_000_000_001, 0))
+    expect(visitor.player.get_by_role("tooltip")).to_contain_text("Row 2")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import PLAYER
 
 _CHART = f"{PLAYER} .km-stage .km-chart"
+_LOST = "_stcore|Client Error: |disconnected from server|Streamlit server is not responding"
 
 
 class Visitor:
@@ -20,8 +21,9 @@ class Visitor:
         page.on("console", self._note_error)
 
     def _note_error(self, message):
-        # On a deep link Streamlit first tries its endpoints under the page's own path.
-        if message.type == "error" and "_stcore" not in message.location["url"]:
+        # Streamlit's own endpoints fail on a deep link at first, and while the connection is cut.
+        is_streamlits = "_stcore" in message.location["url"] or re.search(_LOST, message.text)
+        if message.type == "error" and not is_streamlits:
             self.errors.append(message.text)
 
     def open(self, address="/", player=True):
@@ -31,10 +33,29 @@ class Visitor:
 
     def settle(self):
         """Wait until the script has finished and nothing glides."""
+        self.page.wait_for_function("globalThis.kmeansTab?.outbox.length === 0")
         self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
         expect(self.page.locator("[data-moving]")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self
+
+    def shows(self, words):
+        expect(self.page.get_by_text(words).locator("visible=true").first).to_be_visible()
+        return self.settle()
+
+    def turn_to(self, page, words):
+        self.page.get_by_role("link", name=page, exact=True).click()
+        return self.shows(words)
+
+    def upload(self, content, name="mine.csv"):
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)
+        return self.shows(name)
+
+    def download(self, label):
+        with self.page.expect_download() as event:
+            self.button(label).click()
+        return event.value.path().read_bytes()
 
     def button(self, name):
         return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first

@@ -14,10 +14,9 @@ def open_app(monkeypatch):
     def open_page(page=None, **settings):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
         app.query_params.update({name: str(value) for name, value in settings.items()})
-        app.run()
         if page:
-            app.switch_page(f"pages/{page}.py").run()
-        assert not app.exception
+            app.switch_page(f"pages/{page}.py")
+        assert not app.run().exception
         return app
 
     return open_page

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ui.own_files import alerts, press, table_rows, words
+from tests.ui.pages import alerts, press, table_rows, words
 
 THREE_GROUPS = "~".join(
     f"{x + i / 10}_{y + i * 7 % 10 / 10}" for x, y in [(0, 0), (9, 0), (4, 8)] for i in range(10)
@@ -20,7 +20,7 @@ def test_measures_that_disagree_are_each_named(open_app):
 @pytest.mark.parametrize(("lang", "said"), [("en", "no sign of clusters"), ("ja", "見られません")])
 def test_uniform_data_shows_no_sign_of_clusters(open_app, lang, said):
     app = open_app("choose_k", data="uniform", lang=lang)
-    assert said in app.warning[0].value
+    assert said in app.info[0].value
     assert "primary" not in [button.proto.type for button in app.button]
 
 

@@ -1,7 +1,5 @@
 import io
-import json
 import re
-import struct
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -14,8 +12,10 @@ from kmeans_core.comparison import stream_outcomes
 from kmeans_core.data.generators import blobs
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.summary import summarise
-from kmeans_ui.comparing.table import percent, summaries_as_csv
 from kmeans_ui.texts import number
+from kmeans_ui.views.compare.table import summaries_as_csv
+from tests.ui import pages
+from tests.ui.pages import alerts, press, settings_of, table_rows
 
 DATA = {"data_seed": 1318, "k": 5}
 POINTS = blobs(300, seed=1318).points
@@ -23,16 +23,7 @@ VIEWS = ("race", "seeding", "seeds", "optima")
 
 
 def played(app):
-    """The frames of the first reel that the page sent to the browser."""
-    payload = max((element.proto.bytes for element in app.get("bidi_component")), key=len)
-    [length] = struct.unpack_from("<Q", payload)
-
-    def array(part):
-        if "$array" not in part:
-            return part
-        return np.frombuffer(payload, part["$array"], part["length"], 8 + length + part["at"])
-
-    return json.loads(payload[8 : 8 + length], object_hook=array)["reels"][0]["frames"]
+    return pages.played(app)["reels"][0]["frames"]
 
 
 def words(app):
@@ -44,12 +35,12 @@ def words(app):
 def test_new_starts_moves_on_to_the_next_seed(open_app):
     app = open_app("compare", seed=7)
     app.button(key="new_starts").click().run()
-    assert app.session_state["address"].values["seed"] == "8"
+    assert settings_of(app).seed == 8
 
 
 def test_a_race_of_one_asks_for_another(open_app):
     app = open_app("compare")
-    app.multiselect(key="racers_en").set_value(["pca-split"]).run()
+    app.multiselect[0].set_value(["pca-split"]).run()
     assert "at least 2" in app.info[0].value
 
 
@@ -118,7 +109,7 @@ def test_the_table_downloads():
 
 def test_the_best_known_can_be_shown(open_app):
     [frame] = played(open_app("compare", replay="best", seeds=2, data="iris", k=10))
-    assert frame["inertia"] == pytest.approx(25.834055)
+    assert frame["objective"] == pytest.approx(25.834055)
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -144,9 +135,47 @@ def test_a_large_comparison_waits_for_a_button(open_app):
     assert "may take about" in open_app("compare", compare="seeds", n=200_000).info[0].value
 
 
-@pytest.mark.parametrize(("share", "shown"), [(0.995, "99.5%"), (0.004, "0.4%"), (0.41, "41%")])
-def test_a_share_never_rounds_to_all_or_nothing(share, shown):
-    assert percent(share) == shown
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"data": "iris", "on_empty": "nan", "endings_of": "unit-box"},
+        {"data": "iris", "on_empty": "nan"},
+        {"data": "iris", "on_empty": "keep"},
+        {"max_iter": 1},
+    ],
+)
+def test_the_gallery_accounts_for_every_run(open_app, settings):
+    app = open_app("compare", compare="optima", seeds=50, **settings)
+    said = " ".join([app.main.markdown[0].value, *(button.label for button in app.main.button)])
+    shares = [float(share) for share in re.findall(r"([\d.]+)% of (?:the )?runs", said)]
+    assert sum(shares) == pytest.approx(100, abs=0.5 * len(shares))
+
+
+@pytest.mark.parametrize("view", ["seeds", "optima"])
+def test_a_limit_from_another_page_is_named_and_can_be_lifted(open_app, view):
+    app = open_app("compare", compare=view, seeds=20, max_iter=1)
+    assert "stopped at the limit of 1 update" in alerts(app)
+    assert not press(app, "Allow 300 updates").warning
+
+
+def test_five_seeds_are_too_few_to_tell(open_app):
+    said = words(open_app("compare", compare="seeds", seeds=5))
+    assert "too few to tell" in said and "no start is reliable" not in said
+
+
+def test_a_start_that_mostly_fails_has_no_median(open_app):
+    app = open_app("compare", compare="seeds", seeds=40, on_empty="nan")
+    head, *rows = table_rows(app, "Many seeds")
+    row = dict(zip(head, rows[0], strict=True))
+    assert row["Start"] == "Random partition" and int(row["No result"][:-1]) > 50
+    assert row["Median L above best"] == "no result"
+
+
+def test_rounding_is_not_infinitely_worse_than_zero(open_app):
+    app = open_app("compare", compare="seeds", seeds=10, spread=0)
+    reference = table_rows(app, "Many seeds")[-1]
+    assert reference[0] == "scikit-learn KMeans" and reference[3] == "+0%"
 
 
 def test_the_class_plans_links_open_and_its_figures_are_the_runs(open_app):

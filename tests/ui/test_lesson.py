@@ -15,9 +15,11 @@ from benchmarks.harness import ROOT
 from kmeans_core import run
 from kmeans_core.data.generators import blobs
 from kmeans_core.empty_clusters import POLICIES
-from kmeans_ui.lesson import examples, stage
-from kmeans_ui.lesson.page import SCREENS
+from kmeans_ui.session.settings import SCREENS
 from kmeans_ui.texts import number
+from kmeans_ui.views import lesson
+from kmeans_ui.views.empty_clusters import examples
+from kmeans_ui.views.empty_clusters.page import PARTS
 
 POINTS = blobs(100, 5, seed=examples.DATA_SEED).points
 
@@ -35,11 +37,11 @@ def screen(open_app, monkeypatch):
     """Opens a screen, and gives what it says and what its player was handed."""
     shown = SimpleNamespace()
 
-    def keep(data, reels, options, **_):
+    def keep(s, data, reels, options, **_):
         vars(shown).update(points=data.points, reels=reels, options=options)
         shown.frames = reels[0].frames
 
-    monkeypatch.setattr(stage, "show_player", keep)
+    monkeypatch.setattr(lesson, "show_player", keep)
 
     def open_screen(part, **settings):
         shown.app = app = open_app("empty_clusters", part=part, **settings)
@@ -62,6 +64,7 @@ def assert_plays(reel, trace):
 def test_continue_walks_every_screen_and_each_has_a_takeaway(open_app, language):
     app = open_app("empty_clusters", lang=language, rate_runs=10, map_runs=10)
     assert app.button("lesson_previous").disabled
+    assert tuple(screen.name for part in PARTS.values() for screen in part) == SCREENS
     takeaways = set()
     for name in SCREENS:
         assert not (app.exception or app.error or app.warning)
@@ -237,6 +240,12 @@ def test_the_default_rates_are_those_of_fresh_blobs(screen):
     assert "1,000 runs of each" in words and "fresh blobs: 100 points in 5 blobs" in words
     for init in ("random-partition", "random-points"):
         assert f"in {100 * failing_share(init, 5, 100, 1000):.2g}% of" in words
+
+
+@pytest.mark.parametrize(("runs", "said"), [(200, "“Unit box”"), (10, "cannot tell the starts")])
+def test_the_risk_is_shown_only_by_rates_that_differ(screen, runs, said):
+    words = screen("rates", rate_k=2, rate_runs=runs).words
+    assert said in words and "in 0% of the runs" not in words
 
 
 def test_the_maps_takeaway_follows_its_initialiser(screen):

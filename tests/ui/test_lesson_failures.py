@@ -5,9 +5,13 @@ import pytest
 
 from kmeans_core import run
 from kmeans_core.data.generators import blobs
-from kmeans_ui.lesson.charts import percent
-from kmeans_ui.lesson.division import divide
-from kmeans_ui.lesson.failures import Experiment, find_failure, first_empty_step, measure_rates
+from kmeans_ui.views.empty_clusters.division import divide
+from kmeans_ui.views.empty_clusters.failures import (
+    Experiment,
+    find_failure,
+    first_empty_step,
+    measure_rates,
+)
 
 
 def quietly(share):
@@ -52,11 +56,3 @@ def test_the_quoted_warning_is_the_one_that_numpy_gives():
         division.sums / division.counts[:, None]
     assert division.warning == f"{caught[0].category.__name__}: {caught[0].message}"
     assert divide(points, labels, 1).warning == ""
-
-
-@pytest.mark.parametrize(
-    ("share", "shown"),
-    [(0, "0%"), (0.0085, "0.85%"), (0.65, "65%"), (0.999, "99.9%"), (1, "100%")],
-)
-def test_percentages_never_round_to_none_or_all(share, shown):
-    assert percent(share) == shown

@@ -1,27 +1,18 @@
 """The ways from the lesson to a failing run on the first page."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from kmeans_ui import step_through
+from tests.ui.pages import played, settings_of
 
 
-@pytest.fixture
-def opened(monkeypatch):
-    """Gives the frame at which the first page's player opens, and the settings behind it."""
-    frames = []
-
-    def keep(data, reels, *_, **__):
-        frames[:] = reels[0].frames
-        return {}
-
-    monkeypatch.setattr(step_through, "show_player", keep)
-
-    def read(app):
-        assert not app.exception and app.session_state["address"].page == "step_through"
-        address = app.session_state["address"]
-        return frames[int(address.cue.step)], address.values
-
-    return read
+def opened(app):
+    """The frame at which the first page's player opens, and the settings behind it."""
+    show = played(app)
+    assert not app.exception and settings_of(app).page == "step_through"
+    frame = SimpleNamespace(**show["reels"][0]["frames"][show["cue"]["step"]])
+    return frame, settings_of(app).as_text
 
 
 def press(app, label):
@@ -29,7 +20,7 @@ def press(app, label):
     return button.click().run()
 
 
-def test_a_rate_opens_its_own_run_whatever_the_settings_were(open_app, opened):
+def test_a_rate_opens_its_own_run_whatever_the_settings_were(open_app):
     before = {"data": "iris-example", "spread": 7, "centres": 2, "max_iter": 1}
     app = open_app("empty_clusters", part="rates", rate_k=8, rate_n=40, rate_runs=200, **before)
     app.main.selectbox[0].select("Random points").run()
@@ -38,7 +29,7 @@ def test_a_rate_opens_its_own_run_whatever_the_settings_were(open_app, opened):
     assert (values["init"], values["data_seed"]) == ("random-points", values["seed"])
 
 
-def test_the_search_opens_the_visitors_own_data_at_the_failing_step(open_app, opened):
+def test_the_search_opens_the_visitors_own_data_at_the_failing_step(open_app):
     points = "0~8~9~10~19~20"
     app = open_app("empty_clusters", part="find", data="typed", points=points, start="0~9~20")
     assert "**Type points** (6 points), with **K = 3**" in app.main.markdown[1].value
@@ -50,7 +41,7 @@ def test_the_search_opens_the_visitors_own_data_at_the_failing_step(open_app, op
 @pytest.mark.parametrize(
     ("init", "said"), [("k-means++", "Tried 1,000 seeds"), ("pca-split", "1 start to try")]
 )
-def test_a_fruitless_search_counts_its_seeds_and_offers_a_partition(open_app, opened, init, said):
+def test_a_fruitless_search_counts_its_seeds_and_offers_a_partition(open_app, init, said):
     app = open_app("empty_clusters", part="find", init=init, data="iris", k=4)
     assert said in press(app, "Find a failing start").info[0].value
     frame, values = opened(press(app, "Try “Random partition”"))

@@ -7,9 +7,10 @@ import pytest
 import streamlit as st
 from sklearn.datasets import load_wine
 
-from kmeans_ui.results import verdict
-from kmeans_ui.settings import SOURCES
-from tests.ui.own_files import SHOPS, alerts, press, table_rows, upload, words
+from kmeans_ui.compute import runs
+from kmeans_ui.compute.downloads import fetch
+from kmeans_ui.session.settings import SOURCES
+from tests.ui.pages import SHOPS, alerts, press, table_rows, upload, words
 
 FOUR_POINTS = {"data": "typed", "points": "0~1~10~12", "start": "0~10~100"}
 
@@ -18,9 +19,11 @@ FOUR_POINTS = {"data": "typed", "points": "0~1~10~12", "start": "0~10~100"}
 def downloads(monkeypatch):
     """The function behind each download button, by its file's name."""
     offered = {}
-    monkeypatch.setattr(
-        st, "download_button", lambda _, build, name, *__, **___: offered.update({name: build})
-    )
+
+    def offer(label, ticket, name, **_):
+        offered[name] = lambda: fetch(ticket()).content
+
+    monkeypatch.setattr(st, "download_button", offer)
     return offered
 
 
@@ -83,7 +86,7 @@ def test_a_run_that_went_wrong_says_so_and_offers_a_sound_one(open_app, download
 
 
 def test_a_long_search_leaves_the_page_usable_and_marked_unchecked(open_app, monkeypatch):
-    monkeypatch.setattr(verdict, "run_seconds", lambda data, k: 60)
+    monkeypatch.setattr(runs, "_RUNS_A_SEARCH", 1e12)
     app = open_app("results", data="typed", points="0~1~30~31~60~61", start="0~1~45")
     assert "Not checked yet" in app.warning[0].value and len(table_rows(app, "Clusters")) == 4
     assert "clearly better" in alerts(press(app, "Start")) and "Not checked" not in alerts(app)
@@ -189,5 +192,5 @@ def test_saved_centroids_have_no_rounding_noise(open_app, downloads):
 @pytest.mark.parametrize(("tab", "is_reported"), [("truth", False), ("nonsense", True)])
 def test_a_tab_that_is_not_there_gives_the_first(open_app, tab, is_reported):
     app = open_app("results", data="typed", tab=tab)
-    assert app.session_state["results_tab_en"] == "Clusters"
+    assert app.session_state["tab_en_0"] == "Clusters"
     assert ("nonsense" in alerts(app)) == is_reported

@@ -1,13 +1,11 @@
-import re
-
 import pytest
 
-from benchmarks.harness import ROOT
 from kmeans_core.initialisers import INITIALISERS
-from kmeans_ui import work
-from kmeans_ui.address import BadValueError
-from kmeans_ui.coordinates import for_address, parse_rows
-from kmeans_ui.settings import OF_PAGES, SHARED, SOURCES
+from kmeans_ui.compute import jobs
+from kmeans_ui.session.coordinates import for_address, parse_rows
+from kmeans_ui.session.parsers import BadValueError
+from kmeans_ui.session.settings import SOURCES
+from tests.ui.pages import alerts, control, played, settings_of
 
 
 def has_player(app):
@@ -27,7 +25,7 @@ def test_every_kind_of_data_plays(open_app, data, lang):
 @pytest.mark.parametrize("init", INITIALISERS)
 def test_every_initialiser_can_be_linked_to(open_app, init):
     app = open_app(init=init.replace("+", " "))
-    assert has_player(app) and app.selectbox(key="setting_init_en").value == init
+    assert has_player(app) and control(app, "Initialiser").value == init
 
 
 @pytest.mark.parametrize(
@@ -54,17 +52,17 @@ def test_the_engines_refusal_is_shown_in_the_visitors_language(open_app, lang, w
 
 def test_a_change_goes_into_the_address_and_other_data_brings_its_own_k(open_app):
     app = open_app()
-    app.number_input(key="setting_k").set_value(7).run()
+    control(app, "Clusters, K").set_value(7).run()
     assert app.query_params["k"] in ("7", ["7"])
-    app.selectbox(key="setting_data_en").set_value("moons").run()
-    assert app.number_input(key="setting_k").value == 2
+    control(app, "Data").set_value("moons").run()
+    assert control(app, "Clusters, K").value == 2
 
 
 def test_the_worked_examples_policy_does_not_outlive_it(open_app):
     app = open_app(data="iris-example")
-    assert app.selectbox(key="setting_on_empty_en").value == "origin"
-    app.selectbox(key="setting_data_en").set_value("blobs").run()
-    assert app.selectbox(key="setting_on_empty_en").value == "farthest"
+    assert control(app, "If a cluster goes empty").value == "origin"
+    control(app, "Data").set_value("blobs").run()
+    assert control(app, "If a cluster goes empty").value == "farthest"
 
 
 def test_a_mistyped_name_is_reported(open_app):
@@ -72,45 +70,40 @@ def test_a_mistyped_name_is_reported(open_app):
     assert "` int `" in app.warning[0].value and has_player(app)
 
 
-def test_every_settings_name_is_known_and_taken_once():
-    source = "".join(path.read_text("utf-8") for path in ROOT.glob("kmeans_ui/**/*.py"))
-    declared = re.findall(r'(?:Setting|switch)\(\s*"(\w+)"', source)
-    assert sorted(declared) == sorted([*OF_PAGES, *(setting.name for setting in SHARED)])
-
-
 def test_k_adds_to_a_placed_start_and_takes_from_it(open_app):
     app = open_app(data="typed", points="0~1~9~4", start="0.5~3")
-    app.number_input(key="setting_k").set_value(3).run()
-    assert app.text_area(key="typed_start").value == "0.5\n3\n9"
-    app.number_input(key="setting_k").set_value(1).run()
-    assert app.text_area(key="typed_start").value == "0.5"
+    control(app, "Clusters, K").set_value(3).run()
+    assert control(app, "Centroids, one a line").value == "0.5\n3\n9"
+    control(app, "Clusters, K").set_value(1).run()
+    assert control(app, "Centroids, one a line").value == "0.5"
 
 
 def test_one_line_of_numbers_is_one_column_and_decimal_commas_are_refused(open_app):
     app = open_app(data="typed")
-    app.text_area(key="typed_points").set_value("2, 4, 10").run()
-    assert app.text_area(key="typed_points").value == "2\n4\n10"
-    app.text_area(key="typed_points").set_value("1,5 2,5\n3,5 4,0").run()
+    control(app, "Points, one a line").set_value("2, 4, 10").run()
+    assert control(app, "Points, one a line").value == "2\n4\n10"
+    control(app, "Points, one a line").set_value("1,5 2,5\n3,5 4,0").run()
     assert "full stop" in app.error[0].value
-    assert app.session_state["address"].values["points"] == "2~4~10"
+    assert settings_of(app).as_text["points"] == "2~4~10"
 
 
 def test_a_drawing_waits_while_other_data_is_shown(open_app):
     app = open_app(data="drawn", draw="1_1~2_2~3_5")
     for name in ("iris", "drawn"):
-        app.selectbox(key="setting_data_en").set_value(name).run()
-    assert app.session_state["address"].values["draw"] == "1_1~2_2~3_5"
+        control(app, "Data").set_value(name).run()
+    assert settings_of(app).as_text["draw"] == "1_1~2_2~3_5"
 
 
 def test_a_drawing_too_long_for_a_link_stays_in_use(open_app):
     stroke = for_address((row + 0.125, row + 0.375) for row in range(1000))
-    app = open_app(data="drawn", draw=stroke).run()
+    app = open_app(data="drawn", draw=stroke)
+    control(app, "Clusters, K").set_value(4).run()
     assert "draw" not in app.query_params
-    assert app.session_state["address"].values["draw"] == stroke
+    assert settings_of(app).as_text["draw"] == stroke
 
 
 def test_long_work_waits_for_a_button(open_app, monkeypatch):
-    monkeypatch.setattr(work, "LONG_SECONDS", 0)
+    monkeypatch.setattr(jobs, "LONG_SECONDS", 0)
     app = open_app(seed=8128)
     assert "may take about" in app.info[0].value and not has_player(app)
     assert has_player(app.main.button[0].click().run())
@@ -135,3 +128,15 @@ def test_coordinates_survive_the_address_to_the_last_bit():
     assert parse_rows(for_address(rows)) == rows
     with pytest.raises(BadValueError):
         parse_rows("1 2\n3")
+
+
+def test_a_change_that_cannot_be_made_names_the_cause_and_changes_nothing(open_app):
+    app = open_app(data="typed", points="1e200_1~2_2~3_3")
+    control(app, "Initialiser").select("placed").run()
+    assert not app.exception and "too large" in app.warning[0].value
+    assert not settings_of(app).start
+
+
+def test_one_long_stroke_is_a_drawing_like_any_other(open_app):
+    app = open_app(data="drawn", draw=for_address((row, row % 7) for row in range(1500)))
+    assert not alerts(app) and len(played(app)["view"]["x"]) == 1500

@@ -4,41 +4,68 @@ import numpy as np
 import pytest
 
 from kmeans_core.errors import InputError
-from kmeans_ui.store import GRACE_SECONDS, MEGABYTE, Store
+from kmeans_ui.compute.store import GRACE_SECONDS, KEEP_SECONDS, MEGABYTE, VISITOR, Store
+
+
+@pytest.fixture
+def store():
+    token = VISITOR.set("here")
+    yield Store(10 * MEGABYTE)
+    VISITOR.reset(token)
 
 
 def megabytes(count):
     return np.zeros(count * MEGABYTE, np.uint8)
 
 
-def test_the_least_recently_used_result_makes_room_but_never_an_upload():
-    store = Store(10 * MEGABYTE)
-    store.put("a", "upload", megabytes(3), pinned=True)
-    store.put("a", "old", megabytes(3))
-    store.put("a", "older", megabytes(3))
-    store.get("b", "old")
-    store.put("b", "new", megabytes(3))
-    kept = [key for key in ("upload", "old", "older", "new") if store.get("a", key) is not None]
-    assert kept == ["upload", "old", "new"]
+def kept(store, *names):
+    return [name for name in names if store.get((name,)) is not None]
+
+
+def test_the_least_recently_used_result_makes_room_but_never_an_upload(store):
+    store.put(("upload",), megabytes(3), pinned=True)
+    store.put(("old",), megabytes(3))
+    store.put(("older",), megabytes(3))
+    store.get(("old",))
+    store.put(("new",), megabytes(3))
+    assert kept(store, "upload", "old", "older", "new") == ["upload", "old", "new"]
     assert store.nbytes <= store.budget
 
 
-def test_an_upload_past_the_budget_is_refused_and_the_one_before_stays():
-    store = Store(10 * MEGABYTE)
-    store.put("a", "a's", megabytes(6), pinned=True)
-    store.put("b", "b's", megabytes(1), pinned=True)
+def test_an_upload_past_the_budget_is_refused_and_the_one_before_stays(store):
+    store.put(("a",), megabytes(6), pinned=True)
+    store.put(("b",), megabytes(1), pinned=True)
     with pytest.raises(InputError, match="needs 6 MB, and the server has 3 MB free"):
-        store.put("b", "b's", megabytes(5), pinned=True)
-    assert store.get("b", "b's").nbytes == MEGABYTE
+        store.put(("b",), megabytes(5), pinned=True)
+    assert store.get(("b",)).nbytes == MEGABYTE
 
 
-def test_a_visitor_who_stays_away_frees_what_nobody_else_uses():
-    store = Store(10 * MEGABYTE)
-    store.put("gone", "own", megabytes(1), pinned=True)
-    store.put("gone", "shared", megabytes(2))
-    store.get("here", "shared")
-    store.sweep("here".__eq__, time.monotonic() + GRACE_SECONDS / 2)
+def test_a_departed_visitors_upload_makes_room_last_and_only_for_an_upload(store, monkeypatch):
+    store.put(("left",), megabytes(4), pinned=True)
+    store.put(("result",), megabytes(3))
+    later = time.monotonic() + GRACE_SECONDS + 1
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    store.put(("large result",), megabytes(7))
+    store.put(("first",), megabytes(4), pinned=True)
+    assert store.nbytes // MEGABYTE == 8
+    store.put(("second",), megabytes(4), pinned=True)
+    assert kept(store, "left", "result", "large result", "first", "second") == ["first", "second"]
+
+
+def test_a_visitor_who_stays_away_frees_what_nobody_else_uses(store):
+    VISITOR.set("gone")
+    store.put(("own",), megabytes(1), pinned=True)
+    store.put(("shared",), megabytes(2))
+    VISITOR.set("here")
+    store.get(("shared",))
+    store.sweep("here".__eq__, time.monotonic() + 35 * 60)
     assert store.nbytes // MEGABYTE == 3
-    store.sweep("here".__eq__, time.monotonic() + GRACE_SECONDS + 1)
-    assert store.get("here", "own") is None
-    assert store.get("here", "shared") is not None
+    store.sweep("here".__eq__, time.monotonic() + KEEP_SECONDS + 1)
+    assert kept(store, "own", "shared") == ["shared"]
+
+
+def test_forgetting_data_drops_all_that_was_made_from_it(store):
+    for name in ("file", "file+columns", "other"):
+        store.put((name,), megabytes(1))
+    store.forget("file")
+    assert kept(store, "file", "file+columns", "other") == ["other"]

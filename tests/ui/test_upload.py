@@ -11,14 +11,13 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from benchmarks.harness import ROOT
-from kmeans_ui.store import server_store
-from tests.ui.own_files import SHOPS, alerts, press, table_rows, upload, words
+from kmeans_ui.compute.store import STORE
+from tests.ui.pages import SHOPS, alerts, press, settings_of, table_rows, upload, words
 
 
 @pytest.fixture(autouse=True)
-def _new_visitor():
-    """AppTest gives every visitor the same id."""
-    server_store().sweep(lambda visitor: False, float("inf"))
+def _empty_store():
+    STORE.sweep(lambda visitor: False, float("inf"))
 
 
 def features(app):
@@ -30,7 +29,8 @@ def select(app, label):
 
 
 def test_the_first_picture_does_not_wait_for_the_table_readers():
-    check = "import sys, kmeans_ui.uploads; sys.exit(bool({'pandas', 'pyarrow'} & {*sys.modules}))"
+    check = "import sys, kmeans_ui.views.step_through.page, kmeans_ui.shell.app; "
+    check += "sys.exit(bool({'pandas', 'pyarrow'} & {*sys.modules}))"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
 
 
@@ -105,7 +105,7 @@ def test_a_refused_file_names_the_cause_and_keeps_the_data(open_app, content, ca
 
 def test_a_file_past_the_memory_budget_is_refused(open_app, monkeypatch):
     app = upload(open_app("data"), SHOPS)
-    monkeypatch.setattr(server_store(), "budget", 200_000)
+    monkeypatch.setattr(STORE, "budget", 200_000)
     upload(app, b"a,b\n" + b"1.5,2.5\n" * 10_000, "large.csv")
     assert "MB free" in app.error[0].value and features(app) == ["area", "sales"]
 
@@ -160,8 +160,8 @@ def test_a_link_keeps_its_settings_and_asks_for_the_file(open_app):
 
 def test_a_file_that_has_expired_is_named(open_app):
     app = upload(open_app(data="upload"), SHOPS)
-    server_store().sweep(lambda visitor: False, float("inf"))
-    assert "has forgotten ` shops.csv `" in alerts(app.run())
+    STORE.sweep(lambda visitor: False, float("inf"))
+    assert "no longer holds ` shops.csv `" in alerts(app.run())
     assert not upload(app, SHOPS).error
 
 
@@ -170,10 +170,9 @@ def test_a_placed_start_and_the_axes_go_with_their_columns(open_app, change):
     app = press(upload(open_app(data="upload"), SHOPS), "Put back")
     select(app, "Across").select_index(2).run()
     select(app, "Initialiser").select("placed").run()
-    held = app.session_state["address"]
-    assert {"start", "x"} <= held.values.keys() and "start" not in app.query_params
+    assert {"start", "x"} <= settings_of(app).chosen.keys() and "start" not in app.query_params
     upload(app, SHOPS) if change == "file" else app.multiselect[0].unselect("area").run()
-    assert not {"start", "x"} & held.values.keys() and not app.error
+    assert not {"start", "x"} & settings_of(app).chosen.keys() and not app.error
 
 
 def test_chosen_columns_return_with_their_headers(open_app):

@@ -1,4 +1,4 @@
-// The curve of L for each reel. Plotly draws it once, and a step only moves the dots on it.
+// The curve of each reel's objective. Plotly draws it once, and a step only moves the dots on it.
 
 import { count, element } from "./dom.js";
 import { axis, baseLayout, PLOTLY_CONFIG } from "./traces.js";
@@ -20,8 +20,8 @@ export class Curve {
     if (player.look !== this.look) return;
     for (const [which, { index, frame }] of player.cursors.entries()) {
       const dot = this.dots.children[which];
-      dot.hidden = frame.inertia === null;
-      dot.style.translate = this.pixelsOf(index, frame.inertia)
+      dot.hidden = frame.objective === null;
+      dot.style.translate = this.pixelsOf(index, frame.objective)
         .map((pixels) => `${pixels}px`)
         .join(" ");
     }
@@ -36,11 +36,11 @@ export class Curve {
     const { clientWidth: width, clientHeight: height } = this.node;
     if (!width) return;
     this.look = look;
-    this.node.setAttribute("aria-label", texts.curve);
+    this.node.setAttribute("aria-label", cursors[0].reel.method.curve);
     this.dots.replaceChildren(
       ...colours.map((colour) => element("i", { style: `background:${several ? colour : look.colours[5]}` })),
     );
-    const curves = cursors.map(({ reel }) => reel.frames.map((frame) => frame.inertia));
+    const curves = cursors.map(({ reel }) => reel.frames.map((frame) => frame.objective));
     const traces = curves.map((y, which) => {
       const line = { color: colours[which], width: 2 * look.magnify, dash: DASHES[which] };
       return { x: count(y.length), y, mode: "lines", line };

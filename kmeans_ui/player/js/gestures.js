@@ -34,6 +34,7 @@ export function listenToGestures(player, picture, signal) {
     const start = picture.pixelsOf(event);
     press = { start, moved: false, drag: tools.grab(picture, start, event.pointerType === "touch") };
     tooltip.hidden = crosshair.hidden = true;
+    player.inHand = true;
     // With no mouse events to follow, Plotly starts no zoom of its own.
     if (press.drag || tools.aiming) event.preventDefault();
   });
@@ -56,6 +57,7 @@ export function listenToGestures(player, picture, signal) {
     if (event.type === "pointercancel") drag?.cancel();
     else if (drag && (moved || tools.sketching)) drag.drop();
     else if (!moved) tools.click(picture, start);
+    player.letGo();
   };
   document.addEventListener("pointermove", move, { signal });
   for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release, { signal });
@@ -96,6 +98,7 @@ function hoverLines({ texts, show: { view } }, picture, pixels) {
         .map((value) => formatNumber(picture.viewport.rounded(value), 15))
         .join(", ")})`,
     view.truth && fill(texts.hover_label, { label: view.classes[view.truth[row]] }),
-    frame.chances && fill(texts.hover_chance, { percent: formatNumber(100 * frame.chances[row], 2) }),
+    frame.chances &&
+      fill(texts.hover_chance, { percent: formatNumber(100 * frame.chances[row], frame.chances[row] > 0.99 ? 7 : 2) }),
   ].filter(Boolean);
 }

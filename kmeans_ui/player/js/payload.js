@@ -10,9 +10,13 @@ export function unpack(received) {
   const headerLength = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const arraysStart = bytes.byteOffset + 8 + headerLength;
   const header = new TextDecoder().decode(bytes.subarray(8, 8 + headerLength));
-  return JSON.parse(header, (_, value) =>
+  const show = JSON.parse(header, (_, value) =>
     value?.$array ? new ARRAY_TYPES[value.$array](bytes.buffer, arraysStart + value.at, value.length) : value,
   );
+  for (const { frames, method } of show.reels) {
+    for (const frame of frames) frame.phase = method.phases[frame.phase];
+  }
+  return show;
 }
 
 // The labels of one reel at one step. A reel that ends early stays on its last frame.

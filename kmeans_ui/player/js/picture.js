@@ -100,7 +100,7 @@ export class Picture {
     const { frame, labels, reel, index } = this.cursor;
     const { look, view, fading, points } = this;
     const byTruth = this.display.byTruth && view.truth;
-    const switched = frame.phase === "assign" && !byTruth ? frame.rows : null;
+    const switched = frame.phase.relabels && !byTruth ? frame.rows : null;
     const lastChange = reel.frames.findLastIndex((earlier, step) => step <= index && (earlier.labels || earlier.shade));
     const painted = byTruth ? "truth" : [lastChange, Boolean(switched?.length)].join();
     if (painted === this.painted) return;

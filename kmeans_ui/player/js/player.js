@@ -1,22 +1,24 @@
 // Holds the current step and keeps every part in step with it. Stepping never asks the server.
 
-import { noteInAddress, switchesFrom } from "./address.js";
+import { addressNotes, switchedOn, switchesFrom } from "./address.js";
 import { element, iconButton } from "./dom.js";
 import { scaledBox } from "./geometry.js";
 import { listenToGestures } from "./gestures.js";
 import { lookOf } from "./look.js";
 import { Cursor } from "./payload.js";
 import { Picture } from "./picture.js";
-import { inertiaLine, Side } from "./side.js";
+import { objectiveLine, Side } from "./side.js";
 import { Toolbar } from "./toolbar.js";
 import { Tools } from "./tools.js";
 import { listenToKeys, Transport } from "./transport.js";
 
 const STEP_MILLISECONDS = 1000;
 const GLIDE_SHARE = 0.6;
+const LATE_MILLISECONDS = 1500;
 
-// A look at another page does not lose the place in the main run.
+// A look at another page loses neither the place in the main run nor the switches.
 let leftAt = null;
+let leftOn = null;
 
 export class Player {
   // `online` is null in a saved page, which has no server to send actions to.
@@ -24,10 +26,26 @@ export class Player {
     this.online = online;
     this.root = element("div", { class: "km-player", "data-testid": "kmeans-player" });
     this.announcer = element("p", { class: "km-unseen", role: "status" });
+    this.late = element("p", { class: "km-late", role: "alert", hidden: true });
     parent.append(this.root);
     this.display = { cells: true, lines: false, byTruth: false, speed: 1, tool: null, zoom: null, presenting: false };
     this.resizes = new ResizeObserver(() => this.fit());
     this.root.addEventListener("fullscreenchange", () => !document.fullscreenElement && this.present(false));
+  }
+
+  // A reply waits while it would undo a gesture: one under way, or one that it does not answer.
+  receive(show, bytes) {
+    this.reply = [show, bytes];
+    if (this.inHand || this.online.tab.isAhead(show.answered)) return;
+    this.reply = null;
+    clearTimeout(this.lateness);
+    this.late.hidden = true;
+    this.load(show, bytes);
+  }
+
+  letGo() {
+    this.inHand = false;
+    if (this.reply) this.receive(...this.reply);
   }
 
   load(show, bytes) {
@@ -36,7 +54,7 @@ export class Player {
     const keptBox = before && this.keptBox(show);
     Object.assign(this, { show, bytes, texts: show.texts });
     this.cursors = show.reels.map((reel) => new Cursor(reel, show.view.x.length));
-    if (!before && this.online) Object.assign(this.display, switchesFrom(show.switchedOn));
+    if (!before && this.online) Object.assign(this.display, switchesFrom(leftOn ?? show.switchedOn));
     this.last = Math.max(...show.reels.map((reel) => reel.frames.length - 1));
     this.home = keptBox ?? show.box;
     if (show.view.id !== before?.view.id && !keptBox) this.display.zoom = null;
@@ -57,12 +75,12 @@ export class Player {
     if (build !== this.built) this.build();
     this.built = build;
     this.caption.textContent = view.caption;
-    if (isNewRun || show.cue.serial !== before.cue.serial) {
+    if (this.display.tool !== "place") for (const picture of this.pictures) picture.held = null;
+    if (isNewRun || (show.cue.serial && show.cue.serial !== before.cue.serial)) {
       this.pause();
       this.tools.quiz.reset();
       this.step = Math.min(show.cue.step, this.last);
       if (!before && !this.step && show.options.handsOn && leftAt?.id === show.id) this.step = leftAt.step;
-      for (const picture of this.pictures) picture.held = null;
     }
     for (const cursor of this.cursors) cursor.seek(this.step);
     this.root.dataset.run = show.id;
@@ -91,11 +109,11 @@ export class Player {
     this.pictures = show.reels.map(() => new Picture((box) => this.zoom(box)));
     this.captions = show.reels.map(() => ["b", "span", "p"].map((tag) => element(tag)));
     const panels = this.pictures.map((picture, which) => {
-      const [title, inertia, sentence] = this.captions[which];
+      const [title, objective, sentence] = this.captions[which];
       picture.node.setAttribute("role", "group");
       picture.node.setAttribute("aria-label", texts.picture);
       listenToGestures(this, picture, signal);
-      const header = !this.side?.story && element("header", {}, title, inertia, sentence);
+      const header = !this.side?.story && element("header", {}, title, objective, sentence);
       return element("div", { class: "km-panel" }, header, picture.node);
     });
     const zoomBy = (factor) => () => this.zoom(scaledBox(this.box, factor));
@@ -105,7 +123,7 @@ export class Player {
       iconButton("+", texts.zoom_in, zoomBy(0.5)),
       iconButton("−", texts.zoom_out, zoomBy(2)),
     ];
-    this.pictures[0].node.append(element("div", { class: "km-zoom" }, zoomButtons));
+    this.pictures[0].node.append(element("div", { class: "km-zoom" }, zoomButtons), this.late);
     this.caption = element("p", { class: "km-caption" });
     this.root.lang = show.language;
     this.root.dataset.side = show.options.side;
@@ -132,7 +150,7 @@ export class Player {
   // Fills the window below the player's top edge, and lays the pictures out if their size changed.
   fit(always = false) {
     const { root, display } = this;
-    if (!root.isConnected) return;
+    if (!root.isConnected || !this.show) return;
     const scrolled = root.closest("[data-testid=stMain]")?.scrollTop ?? scrollY;
     const above = Math.round(root.getBoundingClientRect().top + scrolled);
     if (!display.presenting) root.style.setProperty("--km-outside", `${above + this.show.options.roomBelow}px`);
@@ -160,8 +178,9 @@ export class Player {
     this.transport.draw();
     this.tools.drawBanner();
     this.zoomOut.hidden = !this.display.zoom;
-    this.cursors.forEach(({ reel, frame }, which) => {
-      const words = [reel.title, inertiaLine(frame), `${frame.sentence} ${frame.note}`];
+    this.cursors.forEach((cursor, which) => {
+      const { reel, frame } = cursor;
+      const words = [reel.title, objectiveLine(cursor), `${frame.sentence} ${frame.note}`];
       for (const [part, node] of this.captions[which].entries()) node.textContent = words[part];
     });
     const spoken = this.cursors.map(({ reel, frame }) => `${reel.title} ${frame.sentence} ${frame.note}`);
@@ -177,13 +196,14 @@ export class Player {
     for (const picture of this.pictures) picture.draw(display, duration);
     this.side?.draw();
     this.root.dataset.step = this.step;
-    if (this.online) noteInAddress(this);
+    this.online?.tab.note(addressNotes(this));
   }
 
   go(step, animated, beforeDrawing) {
     this.step = Math.max(0, Math.min(step, this.last));
     this.tools.quiz.reset();
     if (this.display.tool === "place") this.tools.use(null);
+    this.pictures[0].held = null;
     for (const cursor of this.cursors) cursor.seek(this.step);
     beforeDrawing?.();
     this.draw(animated ? (STEP_MILLISECONDS * GLIDE_SHARE) / this.display.speed : 0);
@@ -251,7 +271,13 @@ export class Player {
   }
 
   emit(action) {
-    this.online?.send(action);
+    if (!this.online) return;
+    this.online.tab.send(action);
+    clearTimeout(this.lateness);
+    this.lateness = setTimeout(() => {
+      this.late.textContent = this.texts.waiting;
+      this.late.hidden = false;
+    }, LATE_MILLISECONDS);
   }
 
   dismantle() {
@@ -261,7 +287,9 @@ export class Player {
   }
 
   destroy() {
-    if (this.show.options.handsOn) leftAt = { id: this.show.id, step: this.step };
+    if (this.show) leftOn = switchedOn(this.display);
+    if (this.show?.options.handsOn) leftAt = { id: this.show.id, step: this.step };
+    clearTimeout(this.lateness);
     this.pause();
     this.dismantle();
     this.root.remove();

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { lookOf } from "./look.js";
 import { Picture } from "./picture.js";
-import { inertiaLine } from "./side.js";
+import { objectiveLine } from "./side.js";
 
 const SLIDE = { width: 1920, height: 1080, margin: 36, line: 46 };
 
@@ -33,7 +33,9 @@ export async function savePicture(player) {
     const left = SLIDE.margin + (which % columns) * (width + SLIDE.margin);
     const top = SLIDE.margin / 2 + Math.floor(which / columns) * cellHeight;
     const { frame, reel, index } = cursor;
-    const heading = [reel.title, `${player.texts.step_axis} ${index}`, inertiaLine(frame)].filter(Boolean).join(" · ");
+    const heading = [reel.title, `${player.texts.step_axis} ${index}`, objectiveLine(cursor)]
+      .filter(Boolean)
+      .join(" · ");
     write(heading, left, top + SLIDE.line - 8, 28, width);
     write(frame.sentence, left, top + 2 * SLIDE.line - 4, 38 - 8 * (columns - 1), width);
     const picture = new Picture();

@@ -4,8 +4,9 @@ import { Curve } from "./curve.js";
 import { button, element, fill, formatNumber } from "./dom.js";
 import { centroidTable, checkTable, labelTable, sizeBars } from "./tables.js";
 
-export function inertiaLine(frame) {
-  return frame.inertia === null ? (frame.sizes ? "L = NaN" : "") : `L = ${formatNumber(frame.inertia, 9)}`;
+export function objectiveLine({ frame, reel }) {
+  if (frame.objective === null && !frame.sizes) return "";
+  return `${reel.method.symbol} = ${formatNumber(frame.objective ?? Number.NaN, 9)}`;
 }
 
 // The formulas come from the player's own source, never from a visitor.
@@ -19,19 +20,20 @@ export class Side {
   constructor(player) {
     this.player = player;
     const { texts, show } = player;
+    const { method } = show.reels[0];
     this.curve = new Curve();
-    this.inertia = element("b");
+    this.objective = element("b");
     const curveTitle = element(
       "p",
       { class: "km-curve-title" },
-      this.inertia,
-      element("span", { class: "km-quiet" }, texts.inertia),
+      this.objective,
+      element("span", { class: "km-quiet" }, method.objective),
     );
     if (show.options.side === "curve") {
       this.node = element(
         "div",
         { class: "km-side" },
-        element("p", { class: "km-quiet" }, texts.curve),
+        element("p", { class: "km-quiet" }, method.curve),
         this.curve.legend,
         this.curve.node,
       );
@@ -41,15 +43,15 @@ export class Side {
     this.sentence = element("p", { class: "km-sentence" });
     this.note = element("p", { class: "km-note" });
     this.lesson = button(texts.lesson_link, () => player.emit({ type: "lesson" }), { class: "km-link", role: "link" });
-    this.formulas = Object.entries(show.formulas).map(([phase, markup]) => [
-      phase,
-      element("div", {}, typeset(markup), element("p", { class: "km-quiet" }, texts[`formula_${phase}`])),
+    this.formulas = Object.values(method.phases).map(({ name, formula, about }) => [
+      name,
+      element("div", {}, typeset(formula), element("p", { class: "km-quiet" }, about)),
     ]);
     const derivation = element(
       "details",
       { class: "km-derivation" },
-      element("summary", {}, texts.why_the_mean),
-      show.derivation.flatMap((markup, line) => [element("p", {}, texts[`derivation_${line}`]), typeset(markup)]),
+      element("summary", {}, method.question),
+      method.derivation.flatMap(([words, markup]) => [element("p", {}, words), typeset(markup)]),
     );
     this.sizes = element("div");
     this.table = element("div");
@@ -110,11 +112,11 @@ export class Side {
     if (!this.story) return this.curve.draw(player);
     const { texts, show, display } = player;
     const { frame } = player.cursors[0];
-    this.heading.textContent = `${fill(texts.step_of, { step: player.step, last: player.last })} · ${texts[`phase_${frame.phase}`]}`;
+    this.heading.textContent = `${fill(texts.step_of, { step: player.step, last: player.last })} · ${frame.phase.name}`;
     this.sentence.textContent = frame.sentence;
     this.note.textContent = frame.note;
     this.lesson.hidden = !(show.options.handsOn && frame.empty.length);
-    for (const [phase, node] of this.formulas) node.hidden = phase !== frame.phase;
+    for (const [phase, node] of this.formulas) node.hidden = phase !== frame.phase.name;
     const tab = this.tabs.some((node) => node.dataset.tab === display.tab) ? display.tab : "progress";
     for (const node of this.tabs) node.setAttribute("aria-pressed", node.dataset.tab === tab);
     this.progress.hidden = tab !== "progress";
@@ -122,7 +124,7 @@ export class Side {
     const tableOf = { centroids: centroidTable, labels: labelTable, check: checkTable }[tab];
     this.table.replaceChildren(...(tableOf?.(player) ?? []));
     if (tab !== "progress") return;
-    this.inertia.textContent = inertiaLine(frame) || "L";
+    this.objective.textContent = objectiveLine(player.cursors[0]) || show.reels[0].method.symbol;
     const bars = [player.cursors[0].frame.sizes].join();
     if (bars !== this.bars) this.sizes.replaceChildren(...sizeBars(player));
     this.bars = bars;

@@ -69,7 +69,7 @@ function pointCheck({ cursors: [{ index }], look, texts }, check) {
     clusterName(look, cluster),
     formatNumber(check.distances[index * k + cluster], 6),
     formatNumber(check.squared[index * k + cluster], 6),
-    cluster === nearest ? texts.nearest : "",
+    cluster !== nearest ? "" : Number.isNaN(check.squared[index * k + cluster]) ? texts.nan_wins : texts.nearest,
   ]);
   const head = ["μ", texts.distance, texts.squared, element("span", { class: "km-unseen" }, texts.nearest)];
   return [element("p", {}, check.sentence), table(head, rows, nearest)];

@@ -34,7 +34,7 @@ export class Toolbar {
       item(texts.save_picture, () => savePicture(player)),
       player.online && item(texts.save_page, () => savePage(player)),
     ];
-    this.undo = button(texts.undo, () => player.emit({ type: "undo", step: player.step }));
+    this.undo = button(texts.undo, () => player.emit({ type: "undo" }));
     this.present = button("", () => player.present(!display.presenting));
     this.node = element(
       "div",
@@ -53,8 +53,8 @@ export class Toolbar {
   }
 
   draw() {
-    const { show, display, texts } = this.player;
-    this.undo.hidden = !show.canUndo;
+    const { show, display, texts, online } = this.player;
+    this.undo.hidden = !(show.options.handsOn && online?.tab.canUndo);
     this.present.textContent = display.presenting ? texts.stop_presenting : texts.present;
   }
 }

@@ -54,22 +54,24 @@ export class Tools {
   grab(picture, pixels, byTouch) {
     const { player } = this;
     if (this.sketching) {
-      const send = (marks) => player.emit({ type: "stroke", marks, step: player.step });
+      const send = (marks) => player.emit({ type: "stroke", marks });
       return startStroke(picture, pixels, this.tool === "erase", send);
     }
     const slack = byTouch ? 12 : 2;
     if (!this.canGrab(picture, pixels, slack)) return null;
     player.pause();
     const cluster = picture.centroidNear(pixels, slack);
-    const places = lastPlaces(picture.cursor.reel, picture.cursor.index);
+    // Centroids that are still held are those of a drag that the server has yet to answer.
+    const { held: before, cursor } = picture;
+    const places = before ?? lastPlaces(cursor.reel, cursor.index);
     const hold = (held) => {
       picture.held = held;
       picture.draw(picture.display);
     };
     return {
       move: (to) => hold(places.with(cluster, this.placeAt(picture, to))),
-      drop: () => player.emit({ type: "place", centroids: picture.held, step: player.step }),
-      cancel: () => hold(null),
+      drop: () => player.emit({ type: "place", centroids: picture.held }),
+      cancel: () => hold(before),
     };
   }
 
@@ -88,7 +90,7 @@ export class Tools {
     const row = picture.points.rowNear(pixels, 12);
     const { reel, index } = picture.cursor;
     // A centroid is no mean before the first update, and may be hiding the point that it began on.
-    const isMean = cluster >= 0 && reel.frames.slice(0, index + 1).some((frame) => frame.phase === "update");
+    const isMean = cluster >= 0 && reel.frames.slice(0, index + 1).some((frame) => frame.phase.moves);
     if (cluster < 0 && row < 0) return;
     player.emit({
       type: "check",
@@ -101,7 +103,7 @@ export class Tools {
     const { player } = this;
     picture.held = this.placed = [...this.placed, this.placeAt(picture, pixels)];
     const done = this.placed.length >= player.show.k;
-    if (done) player.emit({ type: "place", centroids: this.placed, step: player.step });
+    if (done) player.emit({ type: "place", centroids: this.placed });
     player.change({ tool: done ? null : "place" });
   }
 

@@ -49,7 +49,7 @@ export function cellTrace(polygons, look) {
 // The places that each centroid has left, latest last.
 export function pastPlaces(reel, index) {
   const k = reel.frames[index].centroids.length / 2;
-  const moves = reel.frames.slice(1, index + 1).flatMap((frame, before) => (frame.phase === "update" ? [before] : []));
+  const moves = reel.frames.slice(1, index + 1).flatMap((frame, before) => (frame.phase.moves ? [before] : []));
   return moves.slice(-Math.ceil(MOST_TRAIL_DOTS / k)).map((before) => centroidsOf(reel.frames[before]));
 }
 

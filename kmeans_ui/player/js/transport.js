@@ -31,7 +31,7 @@ export class Transport {
 
   draw() {
     const { step, last, texts, coming, playing, tools } = this.player;
-    this.next.textContent = texts[`next_${tools.quiz.question ? "skip" : (coming?.phase ?? "none")}`];
+    this.next.textContent = tools.quiz.question ? texts.next_skip : (coming?.phase.button ?? texts.next_none);
     this.play.textContent = playing ? texts.pause : texts.play;
     // `disabled` would throw a keyboard user's focus away at either end.
     for (const node of [this.first, this.back]) node.setAttribute("aria-disabled", step === 0);

@@ -1,1 +1,0 @@
-"""Dragging, drawing, checking the arithmetic and predicting, on the page `/`."""

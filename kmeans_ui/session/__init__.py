@@ -1,0 +1,1 @@
+"""What a visitor has chosen, as frozen values. No Streamlit."""

@@ -1,0 +1,214 @@
+"""Everything that a visitor has chosen, as one frozen value."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from kmeans_core.comparison import REFERENCE
+from kmeans_core.empty_clusters import POLICIES
+from kmeans_core.initialisers import INITIALISERS
+from kmeans_ui.session.coordinates import Rows, for_address, parse_rows
+from kmeans_ui.session.drawing import Stroke, parse_strokes, show_strokes
+from kmeans_ui.session.parsers import BadValueError, at_most, decimal, one_of, several_of, whole
+from kmeans_ui.session.upload import Columns, parse_columns, show_columns
+from kmeans_ui.texts import LANGUAGES, Texts
+
+T = TypeVar("T")
+
+MOST_POINTS = 1_000_000
+MOST_CLUSTERS = 100
+MOST_UPDATES = 1000
+MOST_SEEDS = 1000
+MOST_PANELS = 4
+LARGEST_SEED = 2**32 - 1
+SPREADS = (0.0, 20.0)
+# The lesson's experiments. K never exceeds the number of points.
+RATE_KS, RATE_NS, RATE_RUNS = (2, 20), (20, 5000), (10, 1000)
+LESSON_K, FARTHEST_DRAG = 5, 1_000_000
+
+HOME, LESSON = "step_through", "empty_clusters"
+PAGES = (HOME, LESSON, "compare", "data", "choose_k", "results")
+SCREENS = (
+    *("break", "division", "drag", "repair", "policies", "keep", "origin"),
+    *("later", "rates", "map", "find"),
+)
+RESULT_TABS = ("clusters", "centroids", "typical", "silhouette", "truth", "download")
+EVERY_START, BEST = "all", "best"
+
+
+class Source(NamedTuple):
+    """A kind of data, and the settings that suit it."""
+
+    k: int | None = None  # None means as many as there are blobs
+    generated: bool = False
+    standardise: bool | None = None  # None means never, and no choice
+    on_empty: str = "farthest"
+    start: Rows = ()
+
+
+_WORKED_START = tuple(map(tuple, np.random.RandomState(0).rand(2, 3).T.tolist()))
+_HOMEWORK: Rows = ((1, 1), (2, 1), (4, 3), (5, 4), (1, 3), (6, 2))
+
+SOURCES = {
+    "blobs": Source(generated=True),
+    "upload": Source(3, standardise=True),
+    "drawn": Source(3),
+    "typed": Source(2),
+    "moons": Source(2, generated=True),
+    "rings": Source(2, generated=True),
+    "stretched": Source(3, generated=True),
+    "unequal-spread": Source(3, generated=True),
+    "unequal-size": Source(3, generated=True),
+    "uniform": Source(4, generated=True),
+    "iris": Source(3, standardise=False),
+    "wine": Source(3, standardise=True),
+    "digits": Source(10, standardise=False),
+    "iris-example": Source(3, on_empty="origin", start=_WORKED_START),
+}
+SETTINGS: dict[str, "Setting[Any]"] = {}
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    """One attribute of Settings, and its form as text. Its default may depend on the others."""
+
+    default: T | Callable[["Settings"], T]
+    parse: Callable[[str], T]
+    show: Callable[[T], str] = str
+    private: bool = False  # stays in the browser tab, and never goes into a link
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        SETTINGS[name] = self
+        vars(self)["name"] = name
+
+    def __get__(self, settings: "Settings", owner: type) -> T:
+        value: T | None = settings.chosen.get(vars(self)["name"])
+        if value is not None:
+            return value
+        return self.default(settings) if callable(self.default) else self.default
+
+
+def _switch(default: "bool | Callable[[Settings], bool]", private: bool = False) -> Setting[bool]:
+    parse = one_of(("0", "1"))
+    return Setting(default, lambda value: parse(value) == "1", lambda on: f"{on:d}", private)
+
+
+def _names(
+    default: tuple[str, ...], options: Mapping[str, object], too_many: str
+) -> Setting[tuple[str, ...]]:
+    return Setting(default, at_most(MOST_PANELS, several_of(options), too_many), ",".join)
+
+
+def _parse_step(value: str) -> str:
+    if value not in ("last", "empty"):
+        whole(0, 2 * MOST_UPDATES + 1)(value)
+    return value
+
+
+def _parse_dragged(value: str) -> Rows:
+    rows = parse_rows(value)
+    if np.shape(rows) != (LESSON_K, 2) or np.abs(rows).max() > FARTHEST_DRAG:
+        raise BadValueError("lesson.drag.bad_start", count=LESSON_K, limit=FARTHEST_DRAG)
+    return rows
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`chosen` holds what differs from the defaults. `but` makes the next value."""
+
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+
+    # The data.
+    data = Setting[str]("blobs", one_of(SOURCES))
+    n = Setting[int](300, whole(1, MOST_POINTS))
+    centres = Setting[int](5, whole(1, MOST_CLUSTERS))
+    spread = Setting[float](1.0, decimal(*SPREADS), lambda value: for_address([[value]]))
+    # With this and the default start, one centroid must cross the picture to find its blob.
+    data_seed = Setting[int](1318, whole(0, LARGEST_SEED))
+    standardise = _switch(lambda s: bool(s.source.standardise))
+    points = Setting[Rows](_HOMEWORK, parse_rows, for_address)
+    draw = Setting[tuple[Stroke, ...]]((), parse_strokes, show_strokes)
+    file = Setting[str]("", str, private=True)  # the key of the upload that `columns` belong to
+    file_name = Setting[str]("", str, private=True)  # outlives the file, to say what is missing
+    columns = Setting[Columns](Columns(), parse_columns, show_columns, private=True)
+
+    # The run. Placed centroids are in the data's own units, and overrule `k` and `init`.
+    k = Setting[int](lambda s: len(s.start) or s.source.k or s.centres, whole(1, MOST_CLUSTERS))
+    init = Setting[str]("random-points", one_of(INITIALISERS))
+    seed = Setting[int](1, whole(0, LARGEST_SEED))
+    start: ClassVar[Setting[Rows]] = Setting(
+        lambda s: s.source.start,
+        at_most(MOST_CLUSTERS, parse_rows, "address.too_many_rows"),
+        for_address,
+    )
+    searched = _switch(False, private=True)  # whether a search placed the start
+    on_empty = Setting[str](lambda s: s.source.on_empty, one_of(POLICIES))
+    max_iter = Setting[int](300, whole(1, MOST_UPDATES))
+
+    # The view. Columns count from 1, and with x = 0 the view is two principal components.
+    page = Setting[str](HOME, one_of(PAGES), private=True)
+    lang = Setting[str]("en", one_of(LANGUAGES))
+    x = Setting[int](0, whole(0, 2000))
+    y = Setting[int](2, whole(1, 2000))
+    # Where the player opens, and its switches. From there on, the player keeps both.
+    step = Setting[str]("", _parse_step)
+    show = Setting[tuple[str, ...]](("cells",), several_of(("cells", "lines", "labels")), ",".join)
+
+    # Settings that wait, as text: those of other data, and those from before a detour.
+    shelf = Setting[str]("", str, private=True)
+    before = Setting[str]("", str, private=True)
+
+    # /empty_clusters
+    part = Setting[str](SCREENS[0], one_of(SCREENS))
+    dragged = Setting[Rows]((), _parse_dragged, for_address)
+    repairs = _names(("keep", "farthest"), POLICIES, "lesson.repair.too_many")
+    zero = Setting[str]("near", one_of(("near", "far")))
+    rate_k = Setting[int](5, whole(*RATE_KS))
+    rate_n = Setting[int](100, whole(*RATE_NS))
+    rate_runs = Setting[int](1000, whole(*RATE_RUNS))
+    map_init = Setting[str]("random-partition", one_of(INITIALISERS))
+    map_runs = Setting[int](200, whole(*RATE_RUNS))
+
+    # /compare
+    compare = Setting[str]("race", one_of(("race", "seeding", "seeds", "optima")))
+    racers = _names(("random-points", "greedy-k-means++"), INITIALISERS, "compare.too_many_racers")
+    seeder = Setting[str]("k-means++", one_of(INITIALISERS))
+    outlier = _switch(False)
+    seeds = Setting[int](200, whole(1, MOST_SEEDS))
+    endings_of = Setting[str](EVERY_START, one_of(INITIALISERS, EVERY_START))
+    replay = Setting[str]("", one_of(INITIALISERS, REFERENCE, BEST))
+    replay_seed = Setting[int](0, whole(0, LARGEST_SEED))
+
+    # /choose_k and /results
+    max_k = Setting[int](10, whole(2, MOST_CLUSTERS))
+    tab = Setting[str](RESULT_TABS[0], one_of(RESULT_TABS))
+
+    def but(self, **changes: object) -> "Settings":
+        """These settings with some changed. None brings a default back."""
+        merged = {**self.chosen, **changes}
+        return Settings({name: merged[name] for name in SETTINGS if merged.get(name) is not None})
+
+    def only(self, *names: str) -> "Settings":
+        """These settings alone, as for a cache key."""
+        return Settings().but(**{name: self.chosen.get(name) for name in names})
+
+    @cached_property
+    def as_text(self) -> dict[str, str]:
+        return {name: SETTINGS[name].show(value) for name, value in self.chosen.items()}
+
+    @property
+    def source(self) -> Source:
+        return SOURCES[self.data]
+
+    @property
+    def text(self) -> Texts:
+        return Texts(self.lang)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.chosen.items()))
+
+
+Change = Callable[[Settings], Settings]

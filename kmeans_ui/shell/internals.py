@@ -1,0 +1,94 @@
+"""Every use of Streamlit's or Starlette's internals. `tab.js` holds those in the browser."""
+
+import asyncio
+import ctypes
+import gc
+import platform
+import sys
+import threading
+import time
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from starlette.formparsers import MultiPartParser
+from streamlit import runtime
+from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorageError
+from streamlit.runtime.memory_media_file_storage import MemoryFile, MemoryMediaFileStorage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from kmeans_ui.compute import downloads, jobs
+from kmeans_ui.compute.store import GRACE_SECONDS, MEGABYTE, STORE
+
+_SWEEP_SECONDS = GRACE_SECONDS / 12
+_WORTH_TRIMMING = 5 * MEGABYTE
+_last_seen: dict[str, float] = {}  # each session that is yet to be closed
+
+
+def note_session() -> str:
+    """The id of the session whose script is running."""
+    context = get_script_run_ctx()
+    visitor = context.session_id if context else ""
+    _last_seen[visitor] = time.monotonic()
+    return visitor
+
+
+def drop_uploaded_files() -> None:
+    """Streamlit would keep its copy, outside the budget, until the session ends."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+@cache
+def take_charge_of_memory() -> None:
+    """Keep visitors' data off the disk, in the store, and no longer than the store keeps it."""
+    MultiPartParser.spool_max_size = sys.maxsize
+    server: Any = runtime.get_instance()
+    if not hasattr(server, "_session_mgr"):  # under AppTest there is no server
+        return
+    _serve_downloads_from_the_store(server.media_file_mgr._storage)
+    threading.Thread(target=_sweep_for_ever, args=(server,), name="sweeper", daemon=True).start()
+
+
+def _serve_downloads_from_the_store(storage: MemoryMediaFileStorage) -> None:
+    """A download button hands Streamlit a ticket in place of the file.
+
+    Streamlit names a large file by three samples of it, so two visitors' files could share a name.
+    It also drops a file at anybody's second rerun, and never on an idle server.
+    """
+
+    def get_file(name: str) -> MemoryFile:
+        if found := downloads.fetch(name.partition(".")[0]):
+            kind = MediaFileKind.DOWNLOADABLE
+            return MemoryFile(found.content, found.media_type, kind, found.name)
+        raise MediaFileStorageError("There is no such download.")
+
+    vars(storage).update(get_file=get_file, load_and_get_id=lambda ticket, *_: ticket.decode())
+
+
+def _sweep_for_ever(server: Any) -> None:
+    loop: asyncio.AbstractEventLoop = server._get_async_objs().eventloop
+    while not loop.is_closed():
+        time.sleep(_SWEEP_SECONDS)
+        now, has_closed_one = time.monotonic(), False
+        STORE.sweep(server.is_active_session, now)
+        for visitor, seen in list(_last_seen.items()):
+            if server.is_active_session(visitor):
+                _last_seen[visitor] = now
+            elif now - seen > GRACE_SECONDS:
+                # It holds its last page's data, and its tab can restore it from scratch.
+                del _last_seen[visitor]
+                jobs.leave(visitor)
+                loop.call_soon_threadsafe(server.close_session, visitor)
+                has_closed_one = True
+        if has_closed_one or STORE.freed > _WORTH_TRIMMING:
+            STORE.freed = 0
+            loop.call_soon_threadsafe(loop.run_in_executor, None, _return_memory)
+
+
+def _return_memory() -> None:
+    gc.collect()
+    if "pyarrow" in sys.modules:
+        import_module("pyarrow").default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":  # it keeps freed memory for itself
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,0 +1,157 @@
+"""The controls that pages share."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from kmeans_core.empty_clusters import POLICIES
+from kmeans_core.initialisers import INITIALISERS
+from kmeans_ui.compute import editing
+from kmeans_ui.compute.runs import initialiser_name
+from kmeans_ui.compute.sources import data_if_any
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.player.narration import PLACED
+from kmeans_ui.session import changes, settings
+from kmeans_ui.session.coordinates import Rows, for_typing, parse_rows
+from kmeans_ui.session.parsers import BadValueError
+from kmeans_ui.session.settings import Settings
+from kmeans_ui.shell.link import show_copy_link
+from kmeans_ui.shell.visit import current_visit
+from kmeans_ui.shell.widgets import bind, choose, does, download_button, tie
+from kmeans_ui.texts import LANGUAGES
+
+
+def show_sidebar(s: Settings) -> st.delta_generator.DeltaGenerator:
+    """Returns the room for the page's own controls."""
+    with st.sidebar:
+        with st.container(gap="xsmall"):
+            _way_back(s)
+        for show_part in _PARTS.get(s.page, ()):
+            show_part(s)
+        own_controls = st.container()
+        st.divider()
+        show_copy_link(s)
+        st.segmented_control(
+            s.text("app.language"),
+            list(LANGUAGES),
+            format_func=LANGUAGES.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            width="stretch",
+            **bind(s, "lang"),
+        )
+    return own_controls
+
+
+def _way_back(s: Settings) -> None:
+    if s.before:
+        label = s.text("app.back_to", page=s.text(f"app.page.{changes.end_detour(s).page}"))
+        st.button(label, "way_back", width="stretch", **does(changes.end_detour))
+        st.caption(s.text("app.borrowed"))
+
+
+def _data(s: Settings) -> None:
+    text, tied = s.text, tie("data", s.data, changes.choose_data)
+    choose(s, "sidebar.data", "names.data", list(settings.SOURCES), tied)
+    if s.data == "upload":
+        from kmeans_ui.shell.upload.sidebar import show_upload  # the first picture needs no pandas
+
+        show_upload(s)
+    elif s.data == "typed":
+        _typed_rows(s, "points", changes.set_points)
+    if s.source.generated:
+        with st.expander(text("sidebar.adjust_data")):
+            _whole_number(s, "n", 1, settings.MOST_POINTS, step=100)
+            if s.data == "blobs":
+                _whole_number(s, "centres", 1, settings.MOST_CLUSTERS)
+                spread = bind(s, "spread")
+                st.number_input(text("sidebar.spread"), *settings.SPREADS, step=0.25, **spread)
+            _whole_number(s, "data_seed", 0, settings.LARGEST_SEED)
+    if s.source.standardise is not None:
+        explanation = text("sidebar.standardise_help")
+        st.toggle(text("sidebar.standardise"), help=explanation, **bind(s, "standardise"))
+    if (s.draw or s.data == "typed") and (data := data_if_any(s)):
+        label = text("sidebar.download_points")
+        download_button(s, label, "points.csv", lambda: _as_csv(data), width="stretch")
+    if s.draw:
+        label = text("sidebar.clear_drawing")
+        st.button(label, width="stretch", **does(lambda s: s.but(draw=None)))
+
+
+def _axes(s: Settings) -> None:
+    """Which two of many columns are drawn."""
+    data = data_if_any(s)
+    if not data or len(data.columns) <= 2:
+        return
+    names = [s.text("sidebar.components"), *data.columns]
+    every = range(len(names))
+    st.selectbox(s.text("sidebar.x_axis"), every, format_func=names.__getitem__, **bind(s, "x"))
+    if s.x:
+        label = s.text("sidebar.y_axis")
+        st.selectbox(label, every[1:], format_func=names.__getitem__, **bind(s, "y"))
+
+
+def _k(s: Settings) -> None:
+    tied = tie("k", s.k, editing.choose_k)
+    st.number_input(s.text("sidebar.k"), 1, settings.MOST_CLUSTERS, **tied)
+
+
+def _start(s: Settings) -> None:
+    tied = tie("init", initialiser_name(s), editing.choose_init)
+    choose(s, "sidebar.init", "names.init", [*INITIALISERS, PLACED], tied)
+    with st.container():
+        if s.start:
+            _typed_rows(s, "start", editing.type_start)
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        seed = bind(s, "seed")
+        st.number_input(s.text("sidebar.seed"), 0, settings.LARGEST_SEED, width=80, **seed)
+        st.button(s.text("sidebar.new_start"), width="stretch", **does(changes.new_start))
+
+
+def _advanced(s: Settings) -> None:
+    with st.expander(s.text("sidebar.advanced")):
+        tied = tie("on_empty", s.on_empty, changes.choose_policy)
+        choose(s, "sidebar.on_empty", "names.policy", list(POLICIES), tied)
+        _whole_number(s, "max_iter", 1, settings.MOST_UPDATES, step=10)
+
+
+_PARTS: dict[str, tuple[Callable[[Settings], None], ...]] = {
+    "step_through": (_data, _axes, _k, _start, _advanced),
+    "compare": (_data, _k, _advanced),
+    "choose_k": (_data,),
+    "results": (_data, _k, _start, _advanced),
+}
+
+
+def _whole_number(s: Settings, name: str, low: int, high: int, step: int = 1) -> None:
+    st.number_input(s.text(f"sidebar.{name}"), low, high, step=step, **bind(s, name))
+
+
+def _typed_rows(s: Settings, name: str, change: Callable[[Settings, Rows], Settings]) -> None:
+    """A text box whose contents stay, with the cause, for as long as they cannot be used."""
+    scratch, rows = current_visit().scratch, getattr(s, name)
+
+    def take(s: Settings, typed: str) -> Settings:
+        scratch.pop(name, None)
+        try:
+            return change(s, parse_rows(typed))
+        except BadValueError as error:
+            scratch[name] = (getattr(s, name), typed, error.with_traceback(None))
+            return s
+
+    rows_then, typed, error = scratch.get(name, (None, "", None))
+    failed = rows_then == rows
+    st.text_area(
+        s.text(f"sidebar.{name}"),
+        help=s.text(f"sidebar.{name}_help"),
+        height=min(170, max(100, 24 * len(rows) + 50)),
+        **tie(name, typed if failed else for_typing(rows), take),
+    )
+    if failed:
+        cause = s.text.markdown(error.text_key, **error.details)
+        st.error(s.text("sidebar.not_applied", cause=cause))
+
+
+def _as_csv(data: Dataset) -> bytes:
+    rows = [data.columns, *data.points.tolist()]
+    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()

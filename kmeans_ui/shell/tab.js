@@ -1,0 +1,131 @@
+// The browser tab's side of the settings. Each history entry holds one whole value: the address,
+// and in `history.state` what the address leaves out. Messages to the server wait here in order
+// until they are answered.
+
+const TOKEN = "kmeans-tab";
+const FIRST_RETRY_MILLISECONDS = 1500;
+const NOTE_MILLISECONDS = 120;
+
+class Tab {
+  constructor(pages) {
+    // Streamlit would add up to three entries for one action, and wipe each entry's state.
+    this.push = history.pushState.bind(history);
+    this.replace = history.replaceState.bind(history);
+    history.pushState = history.replaceState = () => {};
+    this.base = location.pathname.replace(new RegExp(`/(${pages.join("|")})?/?$|$`), "/");
+    this.outbox = [];
+    this.sent = this.answered = 0;
+    addEventListener("popstate", () => {
+      this.notes = null;
+      this.restore(null);
+    });
+    addEventListener("pointerdown", hoverBeforeTap);
+    addEventListener("pagehide", () => this.flush());
+    // After a while away the server starts a new session, and Streamlit does not rerun.
+    this.app = document.querySelector("[data-testid=stApp]");
+    new MutationObserver(() => {
+      this.flush();
+      if (this.isConnected) this.restore(this.visit);
+    }).observe(this.app, { attributeFilter: ["data-test-connection-state"] });
+    if (Object.keys(history.state?.entry?.withheld ?? {}).length || sessionStorage.getItem(TOKEN)) this.restore(null);
+  }
+
+  get isConnected() {
+    return this.app.dataset.testConnectionState === "CONNECTED";
+  }
+
+  // Asks for the current entry's settings, unless the server is still in this `visit`.
+  restore(visit) {
+    const earlier = this.outbox.find(({ type }) => type === "restore");
+    const message = {
+      type: "restore",
+      id: ++this.sent,
+      visit: earlier ? visit && earlier.visit : visit,
+      token: sessionStorage.getItem(TOKEN) ?? "",
+      page: location.pathname.slice(this.base.length).replace(/\/$/, ""),
+      query: location.search.slice(1),
+      withheld: history.state?.entry?.withheld ?? {},
+    };
+    this.outbox = [message, ...this.outbox.filter((other) => other !== earlier)];
+    this.post();
+  }
+
+  send(action) {
+    this.outbox.push({ ...action, id: ++this.sent, subject: history.state?.entry?.subject });
+    if (this.outbox.length === 1) this.post();
+  }
+
+  // One at a time, and again until it is answered: a second rerun can swallow a message.
+  post(patience = FIRST_RETRY_MILLISECONDS) {
+    clearTimeout(this.retry);
+    if (!this.outbox.length || !this.isConnected) return;
+    globalThis.kmeansPost?.("message", this.outbox[0]);
+    this.retry = setTimeout(() => this.post(2 * patience), patience);
+  }
+
+  hear(reply) {
+    const done = this.outbox[0]?.id === reply.answered && this.outbox.shift();
+    if (done) this.answered = done.id;
+    if (this.outbox[0]?.type === "restore") return;
+    this.visit = reply.visit;
+    if (reply.token) sessionStorage.setItem(TOKEN, reply.token);
+    else sessionStorage.removeItem(TOKEN);
+    this.write(reply);
+    // Undo is the browser's Back, once every action before it has its entry.
+    if (done?.type === "undo" && this.canUndo) history.back();
+    else if (done) this.post();
+  }
+
+  // Whether a reply that answered this message is older than the visitor's latest action.
+  isAhead(answered) {
+    return this.outbox.length > 0 || answered < this.answered;
+  }
+
+  write({ entry, isRestored }) {
+    const before = history.state?.entry;
+    if (JSON.stringify(entry) === JSON.stringify(before)) return;
+    this.flush();
+    const isNew = before && !isRestored;
+    const kept = isNew ? /^(embed|embed_options|show)=/ : /^(embed|embed_options|show|step)=/;
+    const url = `${this.base}${entry.page}?${[entry.query, ...queryParts().filter((part) => kept.test(part))].join("&")}`;
+    if (isNew) this.push({ entry, canUndo: before.subject === entry.subject }, "", url);
+    else this.replace({ ...history.state, entry }, "", url);
+  }
+
+  get canUndo() {
+    return Boolean(history.state?.canUndo);
+  }
+
+  // The player's step and switches, where null is the default. Browsers limit how often the
+  // address may change, and a scrubber is faster than that.
+  note(values) {
+    this.notes = values;
+    clearTimeout(this.noting);
+    this.noting = setTimeout(() => this.flush(), NOTE_MILLISECONDS);
+  }
+
+  // Not URLSearchParams, which would write each ~ of a drawing as three characters.
+  flush() {
+    const { notes } = this;
+    this.notes = null;
+    if (!notes || this.outbox[0]?.type === "restore") return;
+    const others = queryParts().filter((part) => !(part.split("=")[0] in notes));
+    const noted = Object.entries(notes).flatMap(([name, value]) => (value === null ? [] : `${name}=${value}`));
+    this.replace(history.state, "", `?${[...others, ...noted].join("&")}`);
+  }
+}
+
+// On a tap, Plotly reports the point that was last hovered over. So hover over this one first.
+function hoverBeforeTap({ pointerType, target, clientX, clientY }) {
+  if (pointerType === "mouse" || !target.closest(".stPlotlyChart")) return;
+  target.dispatchEvent(new MouseEvent("mousemove", { bubbles: true, clientX, clientY }));
+}
+
+function queryParts() {
+  return location.search.slice(1).split("&").filter(Boolean);
+}
+
+export default function ({ data }) {
+  globalThis.kmeansTab ??= new Tab(data.pages);
+  globalThis.kmeansTab.hear(data);
+}

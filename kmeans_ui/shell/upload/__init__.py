@@ -1,0 +1,1 @@
+"""The controls that take a file in and choose its columns."""

@@ -1,0 +1,113 @@
+"""The frame that lessons share: one screen at a time, and the ways between the screens."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from kmeans_ui.player import Mark, Options, Reel
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.session.settings import Settings
+from kmeans_ui.shell.app import page_sidebar
+from kmeans_ui.shell.player import show_player
+from kmeans_ui.shell.widgets import does, tie
+
+_STYLES = Path(__file__).with_name("lesson.css")
+_TAKEAWAY_PIXELS = 88
+
+
+@dataclass(frozen=True)
+class Screen:
+    name: str  # in the address, and its texts are `lesson.<name>.*`
+    show: Callable[[Settings], str]  # draws the screen and returns the sentence to take away
+    opening_step: Callable[[], int] = lambda: 0
+
+
+Parts = Mapping[str, Sequence[Screen]]
+
+
+def show_screens(s: Settings, parts: Parts) -> None:
+    screens = [screen for part in parts.values() for screen in part]
+    screen = next(screen for screen in screens if screen.name == s.part)
+    titles = {part: f"{i} · {s.text(f'lesson.part.{part}')}" for i, part in enumerate(parts, 1)}
+    st.html(_STYLES)
+    _contents(s, parts, titles)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        part = next(part for part in parts if screen in parts[part])
+        st.segmented_control(
+            s.text("lesson.parts"),
+            list(parts),
+            format_func=titles.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            wrap=False,
+            **tie("lesson_part", part, lambda s, to: _turn_to(s, parts[to][0])),
+        )
+        _turners(s, screens, screens.index(screen))
+    with st.container(key=f"lesson_screen_{screen.name}", gap="xsmall"):
+        takeaway = screen.show(s)
+    with st.container(key="lesson_takeaway"):
+        st.markdown(f"**{s.text('lesson.take_away')}** {takeaway}")
+
+
+def show_task(words: str) -> st.delta_generator.DeltaGenerator:
+    """Say what to do. The line that is returned has room for the screen's controls."""
+    line = st.container(horizontal=True, vertical_alignment="center", key="lesson_task")
+    line.markdown(words, width="stretch")
+    return line
+
+
+def play(s: Settings, data: Dataset, reels: Sequence[Reel], options: Options) -> None:
+    options = replace(options, room_below=_TAKEAWAY_PIXELS)
+    show_player(s, data, reels, options, key=f"lesson_{s.part}")
+
+
+def marked(reel: Reel, steps: Sequence[int], *marks: Mark) -> Reel:
+    """The reel with more marks at these steps."""
+    frames = (
+        replace(frame, marks=frame.marks + marks) if step in steps else frame
+        for step, frame in enumerate(reel.frames)
+    )
+    return replace(reel, frames=tuple(frames))
+
+
+def retold(reel: Reel, notes: dict[int, str]) -> Reel:
+    """The reel with other notes at these steps."""
+    frames = (replace(frame, note=notes.get(i, frame.note)) for i, frame in enumerate(reel.frames))
+    return replace(reel, frames=tuple(frames))
+
+
+def _turn_to(s: Settings, screen: Screen) -> Settings:
+    return s.but(part=screen.name, step=str(screen.opening_step()))
+
+
+def _contents(s: Settings, parts: Parts, titles: dict[str, str]) -> None:
+    with page_sidebar(), st.container(key="lesson_contents"):
+        for part, title in titles.items():
+            st.markdown(f"**{title}**")
+            for screen in parts[part]:
+                st.button(
+                    s.text(f"lesson.{screen.name}.title"),
+                    key=f"lesson_open_{screen.name}",
+                    type="primary" if screen.name == s.part else "tertiary",
+                    width="stretch",
+                    **does(partial(_turn_to, screen=screen)),
+                )
+
+
+def _turners(s: Settings, screens: list[Screen], place: int) -> None:
+    def turner(name: str, to: int) -> None:
+        st.button(
+            s.text(f"lesson.{name}"),
+            key=f"lesson_{name}",
+            type="primary" if to > place else "secondary",
+            disabled=not 0 <= to < len(screens),
+            **does(partial(_turn_to, screen=screens[to % len(screens)])),
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        turner("previous", place - 1)
+        st.text(f"{place + 1} / {len(screens)}")
+        turner("continue", place + 1)

@@ -1,0 +1,96 @@
+"""The page `/`: the current run in the player, with every tool."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import streamlit as st
+
+from kmeans_core.errors import InputError
+from kmeans_core.metrics import adjusted_rand
+from kmeans_core.trace import Trace
+from kmeans_ui.compute.runs import initialiser_name, run_task
+from kmeans_ui.compute.sources import can_draw, data_of
+from kmeans_ui.player import Frame, Options, Reel, reel_of
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.player.k_means import k_means
+from kmeans_ui.session.drawing import MOST_POINTS_UNDER_A_DRAWING
+from kmeans_ui.session.settings import Settings
+from kmeans_ui.shell.player import show_player
+from kmeans_ui.shell.work import result_of
+from kmeans_ui.texts import Texts
+from kmeans_ui.views.step_through import worksheet
+from kmeans_ui.views.step_through.checking import current_check
+from kmeans_ui.views.step_through.questions import with_questions
+
+_FOLD_PIXELS = 72
+_RECOVERED = 0.95  # an adjusted Rand index from which k-means cannot be said to fail
+
+
+def show_step_through(s: Settings) -> None:
+    data = data_of(s)
+    with st.container():
+        trace, reel = _run_or_canvas(s, data)
+        check = trace and current_check(s, data, trace)
+    has_worksheet = trace and len(data.points) <= worksheet.MOST_POINTS and s.data != "drawn"
+    options = _options(s, data, trace, _FOLD_PIXELS if has_worksheet else 12)
+    extras = {"source": s.data, "check": check}
+    caption = _caption(s, data, trace) if trace else ""
+    show_player(s, data, [reel], options, key="player", caption=caption, extras=extras)
+    if trace and has_worksheet:
+        worksheet.show_worksheet(data, trace, s.text)
+
+
+def _run_or_canvas(s: Settings, data: Dataset) -> tuple[Trace | None, Reel]:
+    """While a drawing is too sparse to cluster, the canvas stays, so that drawing can go on."""
+    try:
+        trace = result_of(run_task(s, data))
+    except InputError as error:
+        if not (s.data == "drawn" or s.draw):
+            raise
+        refusal = s.text(f"errors.{error.code}", **error.details)
+        sentence = refusal if len(data.points) else s.text("steps.no_points")
+        return None, Reel((Frame("init", sentence, np.empty((0, 2))),), k_means(s.text))
+    reel = reel_of(trace, data, initialiser_name(s), s.on_empty, s.text)
+    return trace, with_questions(_for_newcomers(reel, s.text), trace)
+
+
+def _for_newcomers(reel: Reel, text: Texts) -> Reel:
+    start, *frames = reel.frames
+    for index, (frame, coming) in enumerate(pairwise(tuple(frames))):
+        if frame.phase == "update" and not frame.note and coming.cells and coming.rows is not None:
+            frames[index] = replace(frame, note=text("steps.now_nearer"))
+    return replace(reel, frames=(replace(start, note=text("steps.idea")), *frames))
+
+
+def _caption(s: Settings, data: Dataset, trace: Trace) -> str:
+    """What the data is. Its lesson is added only if this very run bears it out."""
+    lesson, truth = f"names.data.{s.data}.lesson", data.true_classes()
+    if s.draw or lesson not in s.text:
+        holds = False
+    elif s.source.start:
+        holds = (s.start, s.on_empty) == (s.source.start, s.source.on_empty)
+    elif truth is None:
+        holds = s.k > 1
+    else:
+        holds = s.k == s.source.k and adjusted_rand(truth, trace.labels) < _RECOVERED
+    about = f"names.data.{s.data}.credit"
+    return " ".join(map(s.text, [about] * (about in s.text) + [lesson] * holds))
+
+
+def _options(s: Settings, data: Dataset, trace: Trace | None, room_below: int) -> Options:
+    why_not_movable = ""
+    if len(data.columns) > 2:
+        why_not_movable = s.text("hands_on.not_movable", count=len(data.columns))
+    elif trace is None:
+        why_not_movable = s.text("hands_on.no_points")
+    not_drawable = s.text("hands_on.not_drawable", limit=MOST_POINTS_UNDER_A_DRAWING)
+    return Options(
+        room_below=room_below,
+        tab="centroids" if s.source.start else "",
+        movable=not why_not_movable,
+        hands_on=True,
+        k=s.k,
+        why_not_movable=why_not_movable,
+        why_not_drawable="" if can_draw(s) else not_drawable,
+    )

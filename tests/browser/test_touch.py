@@ -1,0 +1,39 @@
+"""A tap acts on what is under the finger."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    return new_visitor(has_touch=True)
+
+
+def tap(visitor, shape):
+    box = shape.bounding_box()
+    visitor.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def test_a_bar_opens_its_own_run(visitor):
+    visitor.open("/empty_clusters?part=rates&rate_runs=300", player=False).shows("Take away")
+    rows = visitor.page.locator(".trace.bars").nth(1).locator(".point path")
+    tap(visitor, rows.nth(4))
+    visitor.shows("Farthest first: no run emptied")
+    tap(visitor, rows.nth(2))
+    visitor.shows("Next")
+    assert visitor.query["init"] == "unit-box"
+
+
+def test_a_dot_opens_its_own_k(visitor):
+    visitor.open("/choose_k", player=False).shows("Open the results for")
+    tap(visitor, visitor.page.locator(".js-plotly-plot .point").nth(6))
+    visitor.shows("What sets it apart")
+    assert visitor.query["k"] == "7"
+
+
+def test_a_typed_seed_is_replayed_however_quick_the_tap(visitor):
+    visitor.open("/compare?compare=seeds&seeds=20", player=False).shows("scikit-learn KMeans")
+    visitor.press("Replay a run")
+    visitor.page.get_by_role("spinbutton", name="Seed", exact=True).fill("17")
+    visitor.page.get_by_role("button", name="Replay", exact=True).tap()
+    expect(visitor.player).to_contain_text("seed 17")
