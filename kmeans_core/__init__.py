@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "KMeans",
     "Points",
+    "Segments",
     "Step",
     "Trace",
     "check_points",
@@ -20,6 +21,7 @@ __all__ = [
     "nearest",
     "run",
     "search",
+    "segment",
     "warm_up",
 ]
 
@@ -27,9 +29,11 @@ if TYPE_CHECKING:
     from kmeans_core.comparison import compare
     from kmeans_core.estimator import KMeans
     from kmeans_core.searching import search
+    from kmeans_core.segments import Segments, segment
 else:
     # Imported on first use: scikit-learn and pandas would delay the first picture.
     _MODULES = {"KMeans": "estimator", "compare": "comparison", "search": "searching"}
+    _MODULES |= {"Segments": "segments", "segment": "segments"}
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

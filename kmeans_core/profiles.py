@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from kmeans_core.checks import Floats, Integers, check_points
 from kmeans_core.metrics import check_labels, rows_by_cluster
@@ -49,9 +49,13 @@ class Profiles:
         return sorted(list(dict.fromkeys(in_turn + others))[:most])
 
     def is_tiny(self, cluster: int) -> bool:
-        """Whether it has so few rows, beside the other clusters, that they may be outliers."""
-        few = min(max(5, self.sizes.sum() / 1000), self.sizes[self.sizes > 0].mean() / 5)
-        return bool(0 < self.sizes[cluster] <= few)
+        return bool(are_outliers(self.sizes)[cluster])
+
+
+def are_outliers(sizes: Integers) -> NDArray[np.bool_]:
+    """Which clusters have so few rows, beside the others, that they may be outliers."""
+    few = min(max(5, sizes.sum() / 1000), sizes[sizes > 0].mean() / 5)
+    return np.logical_and(sizes > 0, sizes <= few)
 
 
 def profile_clusters(values: ArrayLike, labels: ArrayLike, k: int | None = None) -> Profiles:
