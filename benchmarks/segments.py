@@ -1,6 +1,7 @@
 """segment() beside a scikit-learn pipeline: python -m benchmarks.segments."""
 
 from functools import partial
+from timeit import repeat
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,9 @@ from sklearn.cluster import KMeans
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from threadpoolctl import threadpool_limits
 
-from benchmarks.comparison import seconds, seconds_at_best_threads
+from benchmarks.comparison import seconds
 from kmeans_core import segment
 
 # rows, columns, K, and how many groups there really are
@@ -26,12 +28,14 @@ def customers(n: int, d: int, groups: int) -> pd.DataFrame:
     return table
 
 
-def pipeline_inertia(table: pd.DataFrame, k: int) -> float:
-    """The same preparation and ten starts, without stability or descriptions."""
+def pipeline(table: pd.DataFrame, k: int, threads: int | None) -> tuple[float, float]:
+    """Seconds and L for the same preparation and ten starts, without stability or descriptions."""
     model = KMeans(k, n_init=10, random_state=0)
     steps = SimpleImputer(strategy="median"), FunctionTransformer(np.log1p), StandardScaler()
-    make_pipeline(*steps, model).fit(table.drop(columns="region"))
-    return float(model.inertia_)
+    fit = partial(make_pipeline(*steps, model).fit, table.drop(columns="region"))
+    with threadpool_limits(threads):
+        taken = min(repeat(fit, number=1, repeat=3 if len(table) < 100_000 else 1))
+    return taken, float(model.inertia_)
 
 
 def main() -> None:
@@ -40,9 +44,9 @@ def main() -> None:
     for n, d, k, groups in CASES:
         table = customers(n, d, groups)
         found = segment(table, k)
-        ratio = float((found.rows()["distance"] ** 2).sum()) / pipeline_inertia(table, k)
         ours, again = seconds(partial(segment, table, k)), seconds(partial(found.assign, table))
-        peer = seconds_at_best_threads(partial(pipeline_inertia, table, k))
+        peer, inertia = min(pipeline(table, k, threads) for threads in (1, None))
+        ratio = float((found.rows()["distance"] ** 2).sum()) / inertia
         figures = f"{ours:.2f} | {again:.2f} | {peer:.2f} | {ratio:.4f}"
         print(f"| {n:,} x {d} | {groups} | {k} | {figures} |", flush=True)
 

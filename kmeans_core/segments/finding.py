@@ -21,6 +21,7 @@ from kmeans_core.segments.points import Prepared, prepare
 from kmeans_core.segments.preparation import Preparation, suggest_preparation
 
 _SEARCH_SHARE = 0.6  # of the progress
+_FULL_EFFORT_CELLS = 5_000  # beyond this, swaps cost much and gain little
 # On a million rows of one cloud, Lloyd's algorithm creeps on for hundreds of updates.
 _SEARCHED_ROWS, _UPDATES_ON_ALL = 200_000, 30
 
@@ -49,7 +50,10 @@ def segment(
     prepared = prepare(table, preparation) if isinstance(preparation, Preparation) else preparation
     data = check_points(prepared.points, borrow=True)
     sample = _rows_to_search(data, k, seed)
-    best = search(sample, k, seed, progress=lambda done: report(_SEARCH_SHARE * done))
+    effort = max(0.25, min(1.0, _FULL_EFFORT_CELLS / data.values.size))
+    best = search(
+        sample, k, seed, effort=effort, progress=lambda done: report(_SEARCH_SHARE * done)
+    )
     report(_SEARCH_SHARE)
     if sample is not data:
         best = run(data, k, best.centroids, max_iter=_UPDATES_ON_ALL, progress=report.tick)

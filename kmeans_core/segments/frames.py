@@ -133,6 +133,18 @@ def as_table(table: Source) -> Table:
     for name, column in given.items():
         values = amounts_of(column)
         columns[name] = texts_of(column) if values is None else values
+
+    def typed(rows: int | None) -> pa.Table:
+        """As in Parquet, numbers stay numbers. Only text can have leading zeros."""
+        return pa.table(
+            {
+                name: column.to_numpy(np.float64, na_value=np.nan)
+                if column.dtype.kind in "iuf"
+                else _cells(column)
+                for name, column in given.iloc[:rows].items()
+            }
+        )
+
     return Table(
         name="",
         kind="parquet",
@@ -142,6 +154,6 @@ def as_table(table: Source) -> Table:
         sheets=(),
         doubts=(),
         strays={},
-        typed=lambda rows: pa.table({name: _cells(given[name].iloc[:rows]) for name in given}),
+        typed=typed,
         typed_nbytes=0,
     )

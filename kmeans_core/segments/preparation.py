@@ -110,13 +110,11 @@ def suggest_preparation(table: Source, columns: Iterable[Hashable] | None = None
         None if one in clustered else one for one in (suggestion.row_name, suggestion.label)
     )
     reasons = suggestion.left_out
-    coded = tuple(column for column in reasons if reasons[column] in ("code", "class"))
     amounts = {c for c in numbers if reasons.get(c) in (None, "year", "mostly_empty")}
-    describing = tuple(
-        column
-        for column in probe.columns.difference([*clustered, name, label], sort=False)
-        if column in amounts or _has_categories(probe[column])
-    )
+    categories = [c for c in probe.columns if c not in amounts and _has_categories(probe[c])]
+    telling = amounts.union(categories).difference(clustered, (name, label))
+    describing = tuple(column for column in probe.columns if column in telling)
+    coded = tuple(column for column in categories if column in reasons)
     logged = tuple(column for column in numbers if deserves_logarithm(_present(probe[column])))
     return Preparation(clustered, describing, name, label, logged, coded)
 

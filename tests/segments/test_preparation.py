@@ -20,10 +20,11 @@ def test_default_roles(customers):
 
 def test_a_frame_is_prepared_as_its_file_is(customers):
     customers.loc[::9, "Age"] = np.nan
-    customers["Region"] = np.arange(300) % 3 + 1
+    customers.insert(5, "Region", np.arange(300) % 3 + 1)
     table = read_table(customers.to_csv(index=False).encode(), "customers.csv")
     choices = suggest_preparation(table)
     assert choices == suggest_preparation(customers)
+    assert (choices.describing, choices.coded) == (("Plan", "Region"), ("Region",))
     assert np.array_equal(prepare(table, choices).points, prepare(customers, choices).points)
 
 
