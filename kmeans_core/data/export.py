@@ -15,9 +15,9 @@ import pyarrow.compute as pc
 import xlsxwriter
 from numpy.typing import ArrayLike
 
-from kmeans_core.data.layout import unique_names
 from kmeans_core.data.limits import MAX_EXCEL_CELLS, MAX_EXCEL_ROWS, MAX_EXCEL_TEXT
-from kmeans_core.data.numerals import matches, usual_sign
+from kmeans_core.data.reading.layout import unique_names
+from kmeans_core.data.reading.numerals import matches, usual_sign
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from kmeans_core.data import bulk
-from kmeans_core.data.delimited import read_delimited
-from kmeans_core.data.layout import find_body, row_doubts
 from kmeans_core.data.limits import check_bytes, check_shape
-from kmeans_core.data.parquet import PARQUET_SIGNATURE, read_parquet
+from kmeans_core.data.reading import bulk
+from kmeans_core.data.reading.delimited import read_delimited
+from kmeans_core.data.reading.layout import find_body, row_doubts
+from kmeans_core.data.reading.parquet import PARQUET_SIGNATURE, read_parquet
+from kmeans_core.data.reading.refusals import not_a_table, unsupported
+from kmeans_core.data.reading.values import read_values
+from kmeans_core.data.reading.workbooks import XLS_SIGNATURE, ZIP_SIGNATURE, read_workbook
 from kmeans_core.data.records import Doubt, FileKind, ReadOptions, Table
-from kmeans_core.data.refusals import not_a_table, unsupported
-from kmeans_core.data.values import read_values
-from kmeans_core.data.workbooks import XLS_SIGNATURE, ZIP_SIGNATURE, read_workbook
 from kmeans_core.errors import InputError
 
 __all__ = ["Doubt", "ReadOptions", "Table", "kind_of", "read_table"]

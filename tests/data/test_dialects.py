@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kmeans_core.data import bulk, read_table
+from kmeans_core.data import read_table
+from kmeans_core.data.reading import bulk
 from kmeans_core.errors import InputError
 
 WORDS = {

@@ -18,10 +18,10 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from kmeans_core.data.archives import check_archive
-from kmeans_core.data.grid import Grid, transpose
 from kmeans_core.data.limits import MARGIN_ROWS, check_shape
-from kmeans_core.data.refusals import broken_file, empty_file
+from kmeans_core.data.reading.archives import check_archive
+from kmeans_core.data.reading.grid import Grid, transpose
+from kmeans_core.data.reading.refusals import broken_file, empty_file
 from kmeans_core.errors import InputError
 
 ZIP_SIGNATURE = b"PK\x03\x04"

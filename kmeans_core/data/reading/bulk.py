@@ -12,11 +12,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from kmeans_core.data.layout import total_doubts
 from kmeans_core.data.limits import MAX_CELLS, MAX_ROWS, check_shape
-from kmeans_core.data.numerals import MISSING, contains, matches
+from kmeans_core.data.reading.layout import total_doubts
+from kmeans_core.data.reading.numerals import MISSING, contains, matches
+from kmeans_core.data.reading.values import as_text, narrowed
 from kmeans_core.data.records import Table
-from kmeans_core.data.values import as_text, narrowed
 
 MIN_BYTES = 2**20
 _END_BYTES = 2**16

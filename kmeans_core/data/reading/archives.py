@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_core.data.limits import MARGIN_ROWS, MAX_BYTES, check_bytes, check_shape
-from kmeans_core.data.refusals import unsupported
+from kmeans_core.data.reading.refusals import unsupported
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^>/]*>""")
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")

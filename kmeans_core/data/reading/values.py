@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
-from kmeans_core.data.grid import pick
-from kmeans_core.data.layout import Body
-from kmeans_core.data.numerals import (
+from kmeans_core.data.reading.grid import pick
+from kmeans_core.data.reading.layout import Body
+from kmeans_core.data.reading.numerals import (
     MISSING,
     MISSING_TEXT,
     Numerals,

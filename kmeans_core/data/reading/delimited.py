@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from kmeans_core.data.aligned import tab_separated
-from kmeans_core.data.grid import Grid, transpose
 from kmeans_core.data.limits import MARGIN_ROWS, check_shape
-from kmeans_core.data.numerals import is_missing, is_number
+from kmeans_core.data.reading.aligned import tab_separated
+from kmeans_core.data.reading.grid import Grid, transpose
+from kmeans_core.data.reading.numerals import is_missing, is_number
+from kmeans_core.data.reading.refusals import empty_file, not_a_table, unsupported
 from kmeans_core.data.records import ENCODINGS, ONE_COLUMN, SEPARATORS, SPACES, ReadOptions
-from kmeans_core.data.refusals import empty_file, not_a_table, unsupported
 from kmeans_core.errors import InputError
 
 _SAMPLE_CHARACTERS = 500_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress, pairwise
 from statistics import median
 
-from kmeans_core.data.numerals import is_missing, is_number
+from kmeans_core.data.reading.numerals import is_missing, is_number
 from kmeans_core.data.records import NO_HEADER, Doubt
 
 Rows = dict[int, list[str]]  # position in the file -> trimmed cells; empty rows are absent

@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kmeans_core.data.grid import Grid, pick
-from kmeans_core.data.header import Header, find_header
 from kmeans_core.data.limits import MARGIN_ROWS
-from kmeans_core.data.numerals import is_missing, is_number, matches
+from kmeans_core.data.reading.grid import Grid, pick
+from kmeans_core.data.reading.header import Header, find_header
+from kmeans_core.data.reading.numerals import is_missing, is_number, matches
+from kmeans_core.data.reading.refusals import empty_file, no_rows, not_a_table
 from kmeans_core.data.records import NO_HEADER, SPACES, Doubt, ReadOptions
-from kmeans_core.data.refusals import empty_file, no_rows, not_a_table
 from kmeans_core.errors import InputError
 
 _ROWS_NAMED = 20  # in a doubt

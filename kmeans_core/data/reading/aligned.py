@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kmeans_core.data.limits import MARGIN_ROWS
-from kmeans_core.data.numerals import is_number
+from kmeans_core.data.reading.numerals import is_number
 
 Splitter = Callable[[str], list[str]]
 

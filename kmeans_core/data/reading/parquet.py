@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from kmeans_core.data.layout import Body, unique_names
 from kmeans_core.data.limits import check_bytes, check_cells, check_shape
-from kmeans_core.data.refusals import broken_file, no_rows
+from kmeans_core.data.reading.layout import Body, unique_names
+from kmeans_core.data.reading.refusals import broken_file, no_rows
 
 PARQUET_SIGNATURE = b"PAR1"
 
