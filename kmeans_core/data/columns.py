@@ -7,33 +7,38 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from kmeans_core.data.records import NO_HEADER, Table
 from kmeans_core.errors import InputError
 
-Reason = Literal["constant", "row_number", "id", "date", "mostly_empty", "year", "class", "code"]
+Floats = NDArray[np.float64]
+Reason = Literal[
+    "constant", "row_number", "id", "date", "mostly_empty", "year", "class", "code", "flag"
+]
 
 # These are only likely not to be measurements, so they are left out only while two others remain.
-_LIKELY: tuple[Reason, ...] = ("mostly_empty", "year", "code", "class")
+_LIKELY: tuple[Reason, ...] = ("year", "code", "class", "flag", "mostly_empty")
 _MAX_CLASSES = 50
 _MAX_LEVELS = 7
 _PROBE_ROWS = 2_000
 _TYPED_ROWS = 100
 
-# Each is searched for in a name's words, in lower case.
-_ID = re.compile(r"^id\b|\b(id|uuid|key|isbn|ssn)$|^(customer|cust|user|row|item|order)id$|番号$")
-_COUNTER = re.compile(r"^(column \d+|unnamed.*|x?\d*|index.*|rank)$|\b(no|nr|num|number|row|obs)$")
-_DATE = re.compile(r"\b(date|datetime|timestamp|datum|dob)\b|日付|年月|日時")
-_EVENT = re.compile(r"\b(day|time|when|created|updated|seen|joined|born|start|end|at|on)$|日$")
-_YEAR = re.compile(r"\b(year|yr|fy|jahr|année|annee|año)\b|年度?$|西暦")
+# Names are only hints: the values must bear them out. Each is searched for in a name's words.
+_ID = re.compile(r"^id\b|\b(id|uuid|key)$|^(customer|cust|user|row|item|order)id$|番号$")
+_COUNTER = re.compile(r"^(column \d+|unnamed.*|x?\d*|index.*|rank|row|obs)$")
+_NUMBERED = re.compile(r"\b(no|nr|num)$|n[uo]m(ber|mer|ero)$")
+_DATE = re.compile(r"\b(date|timestamp|datum|dob|created|updated|joined)\b|日付|年月|日時|日$")
+_YEAR = re.compile(r"\b(year|yr|fy|jahr|année|año)\b|年度?$")
 _CLASS = re.compile(
-    r"\b(class|label|target|cluster|species|category|group|type|variety|cultivar|outcome|quality"
-    r"|segment|diagnosis)( \d+)?$|クラス|ラベル|分類|種類|品種"
+    r"\b(class|label|target|cluster|species|category|group|type|segment)( \d+)?$|^quality$"
+    r"|クラス|ラベル|分類|種類"
 )
-_CODE = re.compile(r"\b(code|zip|zipcode|postcode|postal|plz|phone|tel|fips|sku)$|コード$")
+_CODE = re.compile(r"\b(code|zip|zipcode|postcode|plz|phone|tel|fips|sku)$|コード$")
 _CATEGORY = re.compile(r"\b(region|channel|gender|sex|status|month|weekday)$|性別|区分|地域")
-_COUNT = re.compile(r"\b(count|number|num|n|qty|quantity|score|rating|age|\w+rooms)\b|[数点]$")
+_FLAG = re.compile(r"\b(flag|qc|qa)\b|品質情報|フラグ")
+_RATE = re.compile(r"\b(per|by|of|last|in)\b")  # visits per month are no months
 _NAME = re.compile(r"\b(name|title|nom)\b|名|都道府県")
 
 
@@ -55,20 +60,18 @@ class Selection:
 def suggest_columns(table: Table) -> Suggestion:
     numbers = table.number_columns
     typed = table.first_cells(_TYPED_ROWS)
-    padded = {
-        name
-        for name in numbers
-        if any(re.fullmatch(r"\s*0\d+\s*", str(cell)) for cell in typed[name].tolist())
-    }
-    few = [_is_few_levels(table.frame[name].to_numpy()[:_PROBE_ROWS]) for name in numbers[:30]]
-    # In a survey every answer is on a short scale, and these are the measurements.
-    is_survey = sum(few) >= 4 and 2 * sum(few) > len(few)
-    reasons = {
-        name: reason
-        for name in numbers
-        if (reason := _reason(table, name, name in padded, is_survey))
-    }
-    for likely in _LIKELY[1:] + _LIKELY[:1]:
+    head = table.frame[list(numbers)].head(_PROBE_ROWS).astype(float)
+    levels = head.iloc[:, :30].nunique()
+    # In a survey most answers are on a short scale, and these are the measurements.
+    is_survey = (few := int(levels.between(2, _MAX_LEVELS).sum())) >= 4 and 2 * few > len(levels)
+    reasons: dict[str, Reason] = {}
+    for name in numbers:
+        is_coded = any(
+            re.fullmatch(r"\s*(0\d+|\+[\d ]{7,})\s*", str(c)) for c in typed[name].tolist()
+        )
+        if reason := _reason(table, head, name, is_coded, is_survey):
+            reasons[name] = reason
+    for likely in _LIKELY:
         if len(numbers) - len(reasons) < 2:
             reasons = {name: reason for name, reason in reasons.items() if reason != likely}
     features = tuple(name for name in numbers if name not in reasons)
@@ -103,71 +106,100 @@ def _words(name: str) -> str:
     return re.sub(r"[\W_]+", " ", spaced).strip().lower()
 
 
-def _reason(table: Table, name: str, is_padded: bool, is_survey: bool) -> Reason | None:
+def _reason(
+    table: Table, head: pd.DataFrame, name: str, is_coded: bool, is_survey: bool
+) -> Reason | None:
     column = table.frame[name].to_numpy(np.float64)
     values = column[~np.isnan(column)]
-    if values.min() == values.max() and len(column) > 1:
+    if not len(values) or (values.min() == values.max() and len(column) > 1):
         return "constant"
-    if (values == np.rint(values)).all() and (
-        reason := _whole_reason(table, name, values, is_padded, is_survey)
-    ):
-        return reason
-    words, low, high = _words(name), values.min(), values.max()
-    is_serial = 25_000 < low < high < 55_000  # a spreadsheet's count of days, from 1968 to 2050
-    if (_DATE.search(words) and low > 10_000) or (_EVENT.search(words) and is_serial):
-        return "date"
-    return "mostly_empty" if 2 * len(values) < len(column) else None
-
-
-def _whole_reason(
-    table: Table, name: str, values: NDArray[np.float64], is_padded: bool, is_survey: bool
-) -> Reason | None:
-    """Why a column of whole numbers may be no measurement."""
-    words, count = _words(name), len(values)
-    low, high = values.min(), values.max()
-    distinct = len(np.unique(values))
-    steps = np.diff(values)
-    is_unnamed = table.read_as.header_row == NO_HEADER
-    is_first, is_last = (name == table.frame.columns[index] for index in (0, -1))
-
-    if _ID.search(words) or (distinct == count and (is_padded or low >= 1e14)):
+    if name in table.index_columns:
         return "id"
-    if 1800 <= low <= high <= 2100 and (
-        _YEAR.search(words) or (low >= 1950 and high <= 2040 and 2 * distinct <= count)
-    ):
+    words, low, high = _words(name), values.min(), values.max()
+    if _DATE.search(words) and low > 10_000 and high < 2 * low:  # such as a count of days
+        return "date"
+    if (values == np.rint(values)).all():
+        distinct = len(pd.unique(values))
+        reason = _id_reason(table, head, name, values, distinct, is_coded)
+        if reason := reason or _code_reason(table, name, values, distinct, is_survey):
+            return reason
+    return "mostly_empty" if 3 * len(values) < 2 * len(column) else None
+
+
+def _id_reason(
+    table: Table, head: pd.DataFrame, name: str, values: Floats, distinct: int, is_coded: bool
+) -> Reason | None:
+    """Why a column of whole numbers may name its rows, or place them in time."""
+    words, count, low, high = _words(name), len(values), values.min(), values.max()
+    is_first = name == table.frame.columns[0]
+    is_hinted = bool(_NUMBERED.search(words) and not _RATE.search(words))
+    is_counter = is_hinted or bool(is_first and _COUNTER.search(words))
+    is_dense = distinct == count > 2 and high - low < count * (1 + is_counter)
+    if _ID.search(words) or (distinct == count and (is_coded or low >= 1e14)):
+        return "id"
+    if is_coded or _CODE.search(words):
+        return "code"
+    is_recent = low >= 1950 and high <= 2040 and (is_dense or 2 * distinct <= count)
+    if 1800 <= low <= high <= 2100 and (is_recent or _YEAR.search(words)):
         return "year"
-    is_counter = bool(_COUNTER.search(words))
-    if (steps == 1).all() and (count >= 10 or (is_counter and count > 2 and low <= 1)):
+    if 1970_01 <= low <= high <= 2040_12 and np.isin(values % 100, range(1, 13)).all():
+        return "date"
+    # A count of rows starts at 0 or 1, or at a round base. Ages from 7 to 16 do not.
+    is_counting = (count >= 10 and (np.diff(values) == 1).all()) or (is_first and count >= 20)
+    if is_dense and (is_hinted or (low <= 1 and is_counter) or (is_counting and not 1 < low < 100)):
         return "row_number"
-    if is_counter and distinct == count > 2 and not is_unnamed and not words.isdigit():
-        return "row_number" if high <= 2 * count else "id" if is_first else None
-    if distinct == count >= 20 and is_first and high - low == count - 1:
-        return "row_number"  # of a table that has since been sorted
-    if is_padded or _CODE.search(words):
-        return "code"
-    if _CLASS.search(words) and distinct <= _MAX_CLASSES and distinct < count:
-        return "class"
-    if _CATEGORY.search(words) and distinct <= _MAX_CLASSES and 0 <= low <= high < 100:
-        return "code"
-    if (
-        distinct <= _MAX_LEVELS
-        and not is_survey
-        and not _COUNT.search(words)
-        and _is_few_levels(values)
+
+    # An ID has nearly one width and uses its last digit. A hint or a place in front asks for less.
+    own = head[name].dropna()
+    if len(own) < 6 or low <= 0 or (own % 10 == 0).mean() > 0.5:
+        return None
+    width, widest = (len(f"{value:.0f}") for value in own.quantile([0.05, 0.95]))
+    if widest > width + 1 or 2 * own.nunique() < min(len(own), 40):
+        return None
+    if is_hinted and width >= (3 if is_first else 5):
+        return "id"
+    is_rising = is_first and count >= 20 and own.is_monotonic_increasing
+    if width < (4 if is_rising else 6) or not (is_first or len(own) >= 20 or width >= 10):
+        return None
+    others = head.iloc[:, :30].drop(columns=name, errors="ignore")
+    others, noise = others.loc[:, others.nunique() > 1], len(own) ** -0.5
+    if (others.rank().corrwith(own.rank()).abs() > 0.1 + 3 * noise).any():
+        return None
+    unevenness = (own.rank(pct=True) - (own - own.min()) / (np.ptp(own) or 1)).abs().max()
+    is_even = unevenness < 0.02 + 1.5 * noise or (is_first and _COUNTER.search(words))
+    # Coordinates and amounts come with others of their size. An ID stands alone.
+    has_twin = ((others.max() / high).between(0.1, 10) & (others.fillna(0) % 1 == 0).all()).any()
+    if width == widest >= 10:  # a phone or an account
+        return "id"
+    return None if has_twin or not is_even else "id" if is_first else "code"
+
+
+def _code_reason(
+    table: Table, name: str, values: Floats, distinct: int, is_survey: bool
+) -> Reason | None:
+    """Why a few whole numbers may stand for kinds. Otherwise they are ratings or small counts."""
+    words, count = _words(name), len(values)
+    if distinct > max(_MAX_CLASSES, min(count // 20, 1000)) or distinct == count:
+        return None
+    is_last, is_unnamed = name == table.frame.columns[-1], table.read_as.header_row == NO_HEADER
+    levels, uses = np.unique(values, return_counts=True)
+    if not _RATE.search(words):
+        if _CLASS.search(words) and not (words == "quality" and is_survey):
+            return "class"
+        if _CATEGORY.search(words) and 0 <= levels[0] <= levels[-1] < 100:
+            return "code"
+    # Rare counts and ratings lie next to the usual value. A flag's codes for trouble need not.
+    is_steady = distinct > 1 and uses[-1] >= 0.9 * count and levels[-2] + 1 < levels[-1] < 10
+    if distinct <= _MAX_LEVELS and (_FLAG.search(words) or is_steady):
+        return "flag"
+    is_few = distinct <= min(_MAX_LEVELS, count // 4) and np.abs(levels).max() < 10
+    in_runs = np.count_nonzero(np.diff(values)) == distinct - 1 and 5 * distinct <= count
+    is_at_edge = is_unnamed and (is_last or name == table.frame.columns[0])
+    if (is_last and is_unnamed and in_runs) or (
+        is_few and not is_survey and (distinct == 2 or is_at_edge or (is_last and in_runs))
     ):
-        is_tally = low == 0 and distinct > 3
-        return "class" if is_last else None if is_tally else "code"
-    # A file without names often ends with its class, in runs of equal numbers.
-    in_runs = np.count_nonzero(steps) == distinct - 1 and 5 * distinct <= count
-    return "class" if is_unnamed and is_last and in_runs and high - low == distinct - 1 else None
-
-
-def _is_few_levels(values: NDArray[np.float64]) -> bool:
-    """A handful of small, nearly consecutive whole numbers, each used often."""
-    levels = np.unique(values[~np.isnan(values)])
-    if not 0 < len(levels) <= min(_MAX_LEVELS, len(values) // 4) or (levels % 1).any():
-        return False
-    return bool(levels[0] <= 1 and levels[-1] - levels[0] <= len(levels))
+        return "class" if is_last else "code"
+    return None
 
 
 def _label(table: Table, reasons: Mapping[str, Reason]) -> str | None:

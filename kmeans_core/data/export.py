@@ -4,6 +4,7 @@ import codecs
 import io
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from numbers import Real
@@ -13,19 +14,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from kmeans_core.data.limits import MAX_EXCEL_CELLS, MAX_EXCEL_ROWS, MAX_EXCEL_TEXT
-from kmeans_core.data.reading.layout import unique_names
-from kmeans_core.data.reading.numerals import matches, usual_sign
-from kmeans_core.data.records import Table
+from kmeans_core.data.reading.numerals import matches, survey, usual_sign
+from kmeans_core.data.records import Table, unique_names
 from kmeans_core.errors import InputError
+
+Labels = ArrayLike | pd.DataFrame
 
 _CSV_BLOCK_ROWS = 50_000  # so that the only whole copy is the result
 _FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
 _HARMLESS = r"^ *(-+|[-+－][0-9０-９.,' $€£¥円%\x{a0}\x{202f}]+([eE][-+]?\d+)?) *$"
-_LEADING_ZERO = r"^[^\d.,]*0\d"
-_INEXACT = r"\d[eE][-+]?\d|\.\d$"
+_CODE = r"^[^\d.,]*0\d|^\s*\+[\d ]{7,}$"  # leading zeros, or a phone number
 _MOST_DECIMALS = 10
 _ISO_DATE = r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?"
 
@@ -41,9 +42,32 @@ class _Amount:
         return f"{self.value:,.2f} ¤"  # about as wide as Excel shows it
 
 
-def labelled_csv(table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster") -> bytes:
-    """Every row as it was typed, with `labels` at the positions `kept` and a blank elsewhere."""
-    return to_csv(_with_labels(table.cells, kept, labels, name), separator_for(table))
+@dataclass(frozen=True)
+class Guarded:
+    """The cells, names included, to which a CSV download gives a leading '."""
+
+    count: int
+    example: str | None  # as it was typed
+
+
+def labelled_csv(table: Table, kept: ArrayLike, labels: Labels, name: str = "cluster") -> bytes:
+    """Every row below the header as it was typed, with `labels` at the positions `kept`.
+
+    `labels` is one column, which is given `name`, or a frame of several. Other rows get blanks.
+    """
+    cells, places = _every_row(table)
+    frame = _with_labels(cells, places[np.asarray(kept, int)], labels, name)
+    has_commas = separator_for(table) == ";" and table.read_as.number_format == "comma"
+    return to_csv(frame, separator_for(table), "," if has_commas else ".")
+
+
+def guarded_cells(table: Table, added: Iterable[str] = ()) -> Guarded:
+    """What `labelled_csv` changes in the table, and in `added` texts such as segments' names."""
+    cells = _every_row(table)[0]
+    texts = [column for _, column in cells.items() if column.dtype.kind not in "iuf"]
+    columns = (_csv_text(column) for column in (pd.Series([*cells, *added]), *texts))
+    risky = [found for column in columns if len(found := column.filter(_is_formula(column)))]
+    return Guarded(sum(map(len, risky)), risky[0][0].as_py() if risky else None)
 
 
 def separator_for(table: Table) -> str:
@@ -51,21 +75,26 @@ def separator_for(table: Table) -> str:
     return ";" if table.read_as.separator == ";" else ","
 
 
-def labelled_excel(
-    table: Table, kept: ArrayLike, labels: ArrayLike, name: str = "cluster"
-) -> bytes:
+def labelled_excel(table: Table, kept: ArrayLike, labels: Labels, name: str = "cluster") -> bytes:
     """As `labelled_csv`, with number cells wherever that loses nothing."""
     check_fits_excel(len(table.frame), table.frame.shape[1] + 1)
-    cells, numbers = table.cells, set(table.number_columns)
+    (cells, places), numbers = _every_row(table), set(table.number_columns)
+    number_format = table.read_as.number_format if table.kind == "text" else None
     for column in list(cells):
         typed = cells[column].astype("str")
         if column in numbers:
-            cells[column] = _number_cells(typed, table.frame[column])
+            values = table.frame[column].set_axis(places).reindex(cells.index)
+            # Gap codes and the rows that were set aside are numbers too.
+            if values.hasnans and (found := survey(pa.table([_csv_text(typed)], ["cells"])[0])):
+                values = values.fillna(
+                    pd.Series(found.values(found.proves or number_format or "point"))
+                )
+            cells[column] = _number_cells(typed, values)
         elif table.kind == "workbook":
             dated = typed.where(typed.str.fullmatch(_ISO_DATE))
             dates = pd.to_datetime(dated, format="ISO8601", errors="coerce")
             cells[column] = typed.astype(object).mask(dates.notna(), dates.astype(object))
-    return to_excel(_with_labels(cells, kept, labels, name))
+    return to_excel(_with_labels(cells, places[np.asarray(kept, int)], labels, name))
 
 
 def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
@@ -108,23 +137,17 @@ def to_excel(frame: pd.DataFrame) -> bytes:
     return output.getvalue()
 
 
-def check_excel(table: Table) -> None:
-    """Raise what `labelled_excel` would, without the cost of writing the workbook."""
-    check_fits_excel(len(table.frame), table.frame.shape[1] + 1)
-    cells = table.typed(None)
-    for name, column in zip(cells.column_names, cells.columns, strict=True):
-        _excel_text(name, name[:40])
-        if pa.types.is_large_string(column.type):
-            longest = np.argmax(pc.utf8_length(column).fill_null(0))
-            _excel_text(column[int(longest)].as_py() or "", name)
-
-
-def fits_excel(rows: int, columns: int) -> bool:
-    return rows * columns <= MAX_EXCEL_CELLS and rows <= MAX_EXCEL_ROWS
+def check_excel(table: Table, added: int = 1) -> None:
+    """Raise what `labelled_excel` would with `added` columns, without writing the workbook."""
+    width = max(table.frame.shape[1], table.set_aside.cells.shape[1])
+    check_fits_excel(len(table.frame) + len(table.set_aside), width + added)
+    for name, column in _every_row(table)[0].items():
+        _excel_text(str(name), str(name)[:40])
+        _excel_text(max(column.dropna().astype("str").tolist(), key=len, default=""), str(name))
 
 
 def check_fits_excel(rows: int, columns: int) -> None:
-    if not fits_excel(rows, columns):
+    if rows * columns > MAX_EXCEL_CELLS or rows > MAX_EXCEL_ROWS:
         message = f"An Excel download holds at most {MAX_EXCEL_CELLS:,} cells. Use CSV."
         raise InputError(
             "too_large_for_excel", message, cells=rows * columns, limit=MAX_EXCEL_CELLS
@@ -132,11 +155,16 @@ def check_fits_excel(rows: int, columns: int) -> None:
 
 
 def _number_cells(typed: pd.Series, values: pd.Series) -> pd.Series:
-    """Numbers, but for what a number cell would spoil: leading zeros and more than 15 digits."""
+    """Numbers, but for what a number cell would spoil: codes, and digits past its precision."""
     tidy = pc.utf8_normalize(pa.array(typed), "NFKC")
-    is_long = (values.abs() >= 1e15) & ~matches(tidy, _INEXACT)
-    is_number = values.notna() & ~matches(tidy, _LEADING_ZERO) & ~is_long
+    is_number = np.isfinite(values) & ~matches(tidy, _CODE)
+    for at in np.flatnonzero(is_number & matches(tidy, r"^[^eE]*[1-9](\D?\d){15}[^eE]*$")):
+        digits, value = re.sub(r"\D", "", typed[at]).strip("0"), abs(values[at])
+        held = f"{value:.{len(digits) - 1}e}".replace(".", "").startswith(digits)
+        is_number[at] = held and value < 1e15 and len(digits) <= 17
     cells = typed.astype(object).mask(is_number, values.astype(object))
+    raised = values[is_number & matches(tidy, r"^\s*\+")]
+    cells[raised.index] = raised.map(lambda value: _Amount(value, "+General")).astype(object)
     marked = tidy.filter(is_number.to_numpy() & matches(tidy, r"[^-+\d.,eE\s()'’−–▲△]"))
     if not (sign := usual_sign(marked[:100].to_pylist())):
         return cells
@@ -163,21 +191,43 @@ def _excel_text(text: str, column: str) -> str:
     return text
 
 
+def _every_row(table: Table) -> tuple[pd.DataFrame, NDArray[np.intp]]:
+    """The data and the rows set aside, in the file's order, and where the data's rows are."""
+    if not (aside := table.set_aside):
+        return table.cells.reset_index(drop=True), np.arange(len(table.frame))
+    numbers = np.concatenate([aside.row_numbers, table.row_numbers])
+    cells = pd.concat([aside.cells, table.cells]).iloc[numbers.argsort()].reset_index(drop=True)
+    return cells, np.searchsorted(np.sort(numbers), table.row_numbers)
+
+
 def _with_labels(
-    cells: pd.DataFrame, kept: ArrayLike, labels: ArrayLike, name: str
+    cells: pd.DataFrame, rows: NDArray[np.intp], labels: Labels, name: str
 ) -> pd.DataFrame:
-    clusters = pd.Series(np.asarray(labels), np.asarray(kept), dtype="Int64").reindex(cells.index)
-    return pd.concat([cells, clusters.rename(unique_names([*cells.columns, name])[-1])], axis=1)
+    if not isinstance(labels, pd.DataFrame):
+        labels = pd.DataFrame({name: pd.Series(np.asarray(labels), dtype="Int64")})
+    names = unique_names([*cells.columns, *map(str, labels.columns)])[cells.shape[1] :]
+    added = labels.set_axis(rows).set_axis(names, axis=1)
+    added = added.astype({n: "Int64" for n in names if added[n].dtype.kind in "iu"})  # with gaps
+    return pd.concat([cells, added.reindex(cells.index)], axis=1)
+
+
+def _csv_text(column: pd.Series) -> pa.ChunkedArray:
+    cells = pa.array(
+        column if column.dtype.kind in "iuf" else column.astype("str"), from_pandas=True
+    )
+    return cells.cast(pa.large_string()).fill_null("")
+
+
+def _is_formula(cells: pa.ChunkedArray) -> NDArray[np.bool_]:
+    risky = matches(cells, _FORMULA)
+    return risky & ~matches(cells, _HARMLESS) if risky.any() else risky
 
 
 def _csv_cells(column: pd.Series, separator: str, decimal: str = ".") -> pa.ChunkedArray:
-    is_number = column.dtype.kind in "iuf"
-    cells = pa.array(column if is_number else column.astype("str"), from_pandas=True)
-    cells = cells.cast(pa.large_string()).fill_null("")
-    if is_number:
+    cells = _csv_text(column)
+    if column.dtype.kind in "iuf":
         return cells if decimal == "." else pc.replace_substring(cells, ".", decimal)
-    risky = matches(cells, _FORMULA)
-    if risky.any() and (risky := risky & ~matches(cells, _HARMLESS)).any():
+    if (risky := _is_formula(cells)).any():
         cells = pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
     special = matches(cells, rf'["\r\n{re.escape(separator)}]')
     if special.any():

@@ -1,24 +1,26 @@
 """Reading a person's own file as a table."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from kmeans_core.data.limits import check_bytes, check_shape
-from kmeans_core.data.reading import bulk
+from kmeans_core.data.reading import bulk, decoding, refusals
 from kmeans_core.data.reading.delimited import read_delimited
-from kmeans_core.data.reading.layout import find_body, row_doubts
+from kmeans_core.data.reading.gap_codes import without_gap_codes
+from kmeans_core.data.reading.grid import Body
+from kmeans_core.data.reading.layout import find_body
 from kmeans_core.data.reading.parquet import PARQUET_SIGNATURE, read_parquet
-from kmeans_core.data.reading.refusals import not_a_table, unsupported
+from kmeans_core.data.reading.totals import find_totals
 from kmeans_core.data.reading.values import read_values
-from kmeans_core.data.reading.workbooks import XLS_SIGNATURE, ZIP_SIGNATURE, read_workbook
-from kmeans_core.data.records import Doubt, FileKind, ReadOptions, Table
+from kmeans_core.data.reading.workbooks import SIGNATURES, read_workbook, sheet_names
+from kmeans_core.data.records import AsideReason, Doubt, FileKind, ReadOptions, Table, row_doubts
 from kmeans_core.errors import InputError
 
-__all__ = ["Doubt", "ReadOptions", "Table", "kind_of", "read_table"]
+__all__ = ["Doubt", "ReadOptions", "Table", "kind_of", "read_table", "sheet_names"]
 
 _OTHER_SIGNATURES = {
     b"%PDF-": "PDF",
@@ -39,16 +41,15 @@ def read_table(content: bytes, name: str, options: ReadOptions | None = None) ->
     check_bytes(len(content))
     for signature, other in _OTHER_SIGNATURES.items():
         if content.startswith(signature):
-            raise unsupported(other)
-    return _without_sum_row(
-        _read_quickly(content, name, options) or _read_carefully(content, name, options)
-    )
+            raise refusals.unsupported(other)
+    table = _read_quickly(content, name, options) or _read_carefully(content, name, options)
+    return table if options.gap_codes is False else without_gap_codes(table)
 
 
 def kind_of(content: bytes) -> FileKind:
     if content.startswith(PARQUET_SIGNATURE) and not content[:16].decode("latin-1").isprintable():
         return "parquet"
-    return "workbook" if content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)) else "text"
+    return "workbook" if content.startswith(SIGNATURES) else "text"
 
 
 def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | None:
@@ -58,66 +59,66 @@ def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | No
         sample = _read_carefully(bulk.ends(content), name, options)
     except InputError:  # only the whole file can say which row is at fault
         return None
-    return bulk.read_bulk(content, sample)
+    if (body := bulk.read_bulk(content, sample)) is None:
+        return None
+    table = _table(body, name, "text", sample.read_as)
+    typed, size = partial(bulk.parse, content, sample, ()), len(content) + sample.nbytes
+    table = replace(table, typed=typed, typed_nbytes=size, keeps_content=True)
+    return table if bulk.agrees(table, sample) else None
 
 
 def _read_carefully(content: bytes, name: str, options: ReadOptions) -> Table:
     kind = kind_of(content)
-    sheets: tuple[str, ...] = ()
-    read_as = ReadOptions(number_format=options.number_format)
+    how = replace(options, encoding=None, separator=None, sheet=None)
     if kind == "parquet":
-        body = read_parquet(content)
-    else:
-        if kind == "workbook":
-            grid, sheet, sheets = read_workbook(content, options.sheet)
-            read_as = replace(read_as, header_row=options.header_row, sheet=sheet)
-        else:
-            grid, read_as = read_delimited(content, options)
-        body = find_body(grid, read_as)
-    check_shape(len(body.row_numbers), len(body.columns))
+        return _table(read_parquet(content), name, kind, how)
+    if kind == "workbook":
+        grid, sheet, sheets = read_workbook(content, options.sheet)
+        table = _table(find_body(grid, how), name, kind, replace(how, sheet=sheet))
+        return replace(table, sheets=sheets)
+    text, encoding = decoding.decode(content, options.encoding)
+    words = decoding.telling_words(text, encoding)
+    grid, separator = read_delimited(text, options.separator)
+    del text  # it is as large as the file, and the steps below need the memory
+    how = replace(how, encoding=encoding, separator=separator)
+    return replace(_table(find_body(grid, how), name, kind, how), sample_words=words)
 
-    values = read_values(body, read_as)
-    typed = pa.table(body.columns)
-    table = Table(
+
+def _table(body: Body, name: str, kind: FileKind, how: ReadOptions) -> Table:
+    data = body.without(body.aside.values())
+    check_shape(len(data.row_numbers), len(data.columns))
+    values = read_values(data, how)
+    totals, named = (data.row_numbers[rows] for rows in find_totals(data, values.frame))
+    back = how.put_back or ()
+    found: dict[AsideReason, NDArray[np.int64]] = {**body.aside, "total": totals}
+    aside = {why: np.setdiff1d(rows, back) for why, rows in found.items()}
+    if len(totals) or back:
+        values = read_values(data := body.without(aside.values()), how)
+    if not any(dtype.kind in "if" for dtype in values.frame.dtypes):
+        is_prose = kind == "text" and (len(data.columns) == 1 or body.doubts or body.unnamed)
+        raise refusals.not_a_table() if is_prose else refusals.no_numbers()
+    typed = pa.table(data.columns)
+    set_aside = replace(body, aside=aside).set_aside()
+    skipped = set_aside.row_numbers[~np.isin(set_aside.reasons, ["total", "second_table"])]
+    doubts = (
+        *body.doubts,
+        *row_doubts("skipped_rows", skipped),
+        *row_doubts("totals_left_out", aside["total"]),
+        *row_doubts("totals_kept", named),
+        *(Doubt("second_table", {"row": int(row)}) for row in aside.get("second_table", ())[:1]),
+        *values.doubts,
+    )
+    return Table(
         name=name,
         kind=kind,
         frame=values.frame,
-        row_numbers=body.row_numbers,
-        read_as=replace(read_as, header_row=body.header_row, number_format=values.number_format),
-        sheets=sheets,
-        doubts=(*body.doubts, *values.doubts),
+        row_numbers=data.row_numbers,
+        read_as=replace(how, header_row=body.header_row, number_format=values.number_format),
+        sheets=(),
+        doubts=doubts,
         strays=values.strays,
         typed=partial(typed.slice, 0),
         typed_nbytes=typed.get_total_buffer_size(),
+        set_aside=set_aside,
+        index_columns=body.index_columns,
     )
-    is_uneven = len(body.columns) == 1 or any(d.code == "short_rows" for d in table.doubts)
-    if kind == "text" and is_uneven and not table.number_columns and options == ReadOptions():
-        raise not_a_table()
-    return table
-
-
-def _without_sum_row(table: Table) -> Table:
-    """Leave out a last row that has no label to give it away, but is the sum of the others."""
-    rows = len(table.frame) - 1
-    columns = (table.frame[name].to_numpy() for name in table.number_columns)
-    matched = 0
-    for column in columns:
-        if abs(column[-1]) > 0:
-            if not np.isclose(np.nansum(column[:-1]), column[-1], rtol=1e-9, atol=0):
-                return table
-            matched += bool(np.count_nonzero(column[:-1]) > 2)
-    # Among a few small numbers it could be chance, unless the row lacks its name.
-    if matched < 2 or table.kind == "parquet" or (rows < 8 and table.frame.iloc[-1].notna().all()):
-        return table
-    return replace(
-        table,
-        frame=table.frame[:rows],
-        row_numbers=table.row_numbers[:rows],
-        doubts=(*table.doubts, *row_doubts("totals_left_out", table.row_numbers[rows:])),
-        strays={name: kept for name, odd in table.strays.items() if len(kept := odd[odd < rows])},
-        typed=partial(_first_rows, table.typed, rows),
-    )
-
-
-def _first_rows(typed: Callable[[int | None], pa.Table], limit: int, rows: int | None) -> pa.Table:
-    return typed(rows)[:limit]

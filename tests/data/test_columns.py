@@ -33,7 +33,28 @@ def cycle(*values):
         ("built", cycle(1999, 2004, 2010), "year"),
         ("order date", SCATTERED + 45_000, "date"),
         ("zip", cycle(90210, 10001), "code"),
-        ("shop", cycle(1, 2, 3), "code"),
+        ("shop", cycle(1, 2), "code"),
+        ("region", cycle(1, 2, 3), "code"),
+        ("client", RNG.integers(100_000, 999_999, ROWS), "id"),
+        ("ticket", np.sort(SCATTERED) + 5000, "id"),
+        ("OrderNo", np.repeat(SCATTERED[:20], 2) + 5000, "id"),
+        (
+            "contact",
+            [f"+{code}5550{n}" for code, n in zip(cycle(1415, 44), SCATTERED, strict=True)],
+            "id",
+        ),
+        ("contact", cycle(212, 415, 917) * 10**7 + 5_550_000 + SCATTERED, "id"),
+        ("period", cycle(202311, 202312, 202401), "date"),
+        ("reliability", [8] * (ROWS - 2) + [5, 4], "flag"),
+        ("temp_qc", cycle(0, 0, 1, 2), "flag"),
+        ("taste", cycle(1, 2, 3, 4, 5), None),
+        ("food quality", cycle(1, 2, 3, 4, 5), None),
+        ("stars", [5] * (ROWS - 3) + [4, 4, 3], None),
+        ("complaints", [0] * (ROWS - 3) + [1, 2, 1], None),
+        ("visits per month", cycle(1, 5, 12, 7), None),
+        ("age", range(18, 18 + ROWS), None),
+        ("price", SCATTERED * 1000, None),
+        ("turnover", np.rint(X * 90_000 + 500_000), None),
         ("target", cycle(*range(10)), "class"),
         ("rare", cycle(1.5, np.nan, np.nan, 2.5, np.nan), "mostly_empty"),
         ("income", SCATTERED + 45_000, None),
@@ -81,3 +102,14 @@ def test_only_a_gap_in_a_chosen_column_drops_a_row():
         with pytest.raises(InputError) as refusal:
             select_rows(table, features)
         assert refusal.value.code == code
+
+
+def test_evenly_spread_coordinates_are_no_ids():
+    east, north = RNG.integers(100_000, 999_999, (2, 500))
+    assert suggest_columns(table_of({"x": east, "y": north})).features == ("x", "y")
+
+
+@pytest.mark.parametrize("name", [None, "store"])
+def test_the_index_that_pandas_stored_is_not_clustered(name):
+    frame = pd.DataFrame({"x": X, "y": Y}, index=pd.Index(SCATTERED, name=name))
+    assert suggest_columns(read_table(frame.to_parquet(), "f")).features == ("x", "y")

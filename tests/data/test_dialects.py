@@ -12,10 +12,11 @@ import pytest
 
 from kmeans_core.data import read_table
 from kmeans_core.data.reading import bulk
+from kmeans_core.data.records import ENCODINGS, ReadOptions
 from kmeans_core.errors import InputError
 
 WORDS = {
-    "cp1252": ["Größe", "année", "café", "région", "Zürich", "São Paulo"],
+    "cp1252": ["Größe", "année", "café", "région", "Zürich", "Saint Étienne"],
     "cp932": ["身長", "体重", "売上の合計", "東京都", "りんご", "大阪府"],
 }
 AWKWARD = ["a, b", 'say "hi"', "x;y", "two\nlines", "=1+1", "<b>x</b>", "plain"]
@@ -67,26 +68,50 @@ def outcome(content):
     try:
         table = read_table(content, "file.csv")
     except InputError as error:
-        return [pd.DataFrame()] * 2, (error.code, error.details)
+        return [pd.DataFrame()], (error.code, error.details)
     strays = {name: odd.tolist() for name, odd in table.strays.items()}
-    facts = table.row_numbers.tolist(), table.read_as, table.doubts, strays
-    return [table.frame, table.cells], facts
+    facts = table.row_numbers.tolist(), table.read_as, table.doubts, strays, table.set_aside.reasons
+    return [table.frame, table.cells, table.first_cells(400), table.set_aside.cells], facts
 
 
-@pytest.mark.parametrize("separator", ",;")
-@pytest.mark.parametrize(
-    "middle",
-    [
-        *["a,0007,1,", "é,NA,,", "a,1,1.234,", "a,1,2,3", "a,1,inf,", "a,1,oops,", "Total,1,2,"],
-        *["", ",,,", "a,1", "a,1,2,,9", '"a\nb",1,2,', 'a,1,2,"b', ' "a",1,2,', "name,id,x,note"],
+ODD_ROWS = [
+    *["a,0007,1,", "é,NA,,", "a,1,1.234,", "a,1,2,3", "a,1,inf,", "a,1,oops,", "Total,1,2,"],
+    *[
+        "",
+        ",,,",
+        "a,1",
+        "a,1,2,,9",
+        '"a\nb",1,2,',
+        'a,1,2,"b',
+        ' "a",1,2,',
+        "Note: a,,,",
+        "NA,1,2,",
     ],
-)
-def test_the_quick_way_agrees_with_the_careful_way(monkeypatch, separator, middle):
-    half = "".join(f"p{row},{row:04},{row % 7},\n" for row in range(150))
-    content = f"Title\nname,id,x,note\n{half}{middle}\n{half}\n".replace(",", separator).encode()
+    *["a,1,-999,\nb,1,-999,", 'a,1,"1,3",', "a,1,2 p,", "a,1,#NULL!,", "a, 1 ,2,", "a,,,b"],
+    *["\nshop,price,stock,", "{header}", "Subtotal,{sums},", "North,{sums},", "p,1,2,"],
+]
+
+
+@pytest.mark.parametrize("seed", range(4 * len(ODD_ROWS)))
+def test_the_quick_way_agrees_with_the_careful_way(monkeypatch, seed):
+    rng = random.Random(seed)
+    header = rng.choice(["name,id,x,note", "name,2023,2024,note"])
+    first = rng.choice([0, 20240101])  # which makes the second column look like dates
+    rows = [
+        (first + rng.randrange(28), round(rng.uniform(0, 50), rng.choice([0, 2])))
+        for _ in range(700)
+    ]
+    lines = [f"p{row},{a:04},{b:g}," for row, (a, b) in enumerate(rows)]
+    at = rng.randrange(320, 650) if seed < 3 * len(ODD_ROWS) else rng.choice([0, 5, 700])
+    sums = ",".join(f"{total:.2f}" for total in np.sum([(0, 0), *rows[:at]], axis=0))
+    lines.insert(at, ODD_ROWS[seed % len(ODD_ROWS)].format(header=header, sums=sums))
+    text = "\n".join([*rng.choice([[], ["Title", ""]]), header, *lines, ""])
+    content = (
+        text.replace(",", rng.choice(",;\t")).replace("\n", rng.choice(["\n", "\r\n"])).encode()
+    )
     careful_frames, careful_facts = outcome(content)
     monkeypatch.setattr(bulk, "MIN_BYTES", 0)
-    monkeypatch.setattr(bulk, "_END_BYTES", 1000)
+    monkeypatch.setattr(bulk, "_TAIL_BYTES", 500)
     quick_frames, quick_facts = outcome(content)
     assert quick_facts == careful_facts
     for quick, careful in zip(quick_frames, careful_frames, strict=True):
@@ -95,10 +120,26 @@ def test_the_quick_way_agrees_with_the_careful_way(monkeypatch, separator, middl
 
 def test_a_large_tidy_file_goes_the_quick_way():
     content = b"id,x\n" + b"0001,2.5\n" * 150_000
-    table = bulk.read_bulk(content, read_table(bulk.ends(content), "file.csv"))
+    table = read_table(content, "file.csv")
+    assert table.keeps_content
     assert table.frame.sum().tolist() == [150_000, 375_000]
     assert table.first_cells(2)["id"].tolist() == ["0001"] * 2
     assert table.nbytes > len(content) + 150_000 * 16
+
+
+@pytest.mark.parametrize("rows", [1_000, 150_000])
+def test_a_subtotal_is_set_aside_at_any_size(rows):
+    half = "shop,3,2.5\n" * rows
+    table = read_table(f"n,x,y\n{half}Teil,{3 * rows},{2.5 * rows}\n{half}".encode(), "file.csv")
+    assert table.set_aside.row_numbers.tolist() == [rows + 2]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_every_encoding_on_offer_can_be_chosen(encoding):
+    sign = next(sign for sign in "éж日ก£" if sign.encode(encoding, "ignore"))
+    table = read_table(f"a{sign},x\n1,2\n".encode(encoding), "f", ReadOptions(encoding=encoding))
+    assert (list(table.frame), table.read_as.encoding) == ([f"a{sign}", "x"], encoding)
+    assert table.sample_words == (() if encoding.startswith("utf") else (f"a{sign}",))
 
 
 def test_the_package_alone_imports_neither_pandas_nor_pyarrow():

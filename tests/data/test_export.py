@@ -10,7 +10,15 @@ import pandas as pd
 import pytest
 from python_calamine import load_workbook
 
-from kmeans_core.data.export import labelled_csv, labelled_excel, to_csv, to_excel
+from kmeans_core.data.export import (
+    Guarded,
+    check_excel,
+    guarded_cells,
+    labelled_csv,
+    labelled_excel,
+    to_csv,
+    to_excel,
+)
 from kmeans_core.data.tables import read_table
 from kmeans_core.errors import InputError
 
@@ -66,6 +74,12 @@ def test_semicolons_and_decimal_commas_go_back_as_they_came():
         (["12%", "15", "7%"], [12, 15, 7], '#,##0"%"'),
         (["49,436円", "▲183円", "５円"], [49436, -183, 5], '#,##0"円"'),
         (["$5", "($6)", "ask", "$7"], [5, -6, "ask", 7], '"$"#,##0'),
+        (["+14155550100", "+5", "6"], ["+14155550100", 5, 6], "+General"),
+        (
+            ["0.1234567890123456789", "0.1000000000000000000", "2"],
+            ["0.1234567890123456789", 0.1, 2],
+            "",
+        ),
         (["▲183", "1 200", ".05"], [-183, 1200, 0.05], ""),
         (
             ["００１", "'002", "1234567890123456", "4"],
@@ -120,3 +134,71 @@ def test_a_csv_of_several_blocks_has_every_row_once():
         *(f"{n // 2},5" if n % 2 else str(n // 2) for n in range(120_001)),
         "",
     ]
+
+
+REPORT = read_table(
+    b"Title\n,name,x,y\n,,cm,kg\n,A,1,20\n,B,3,45\n\n,C,,\n,D,5,7\nTotal,,9,72\n=Note: a,,,,b\n",
+    "f",
+)
+
+
+def test_every_row_below_the_header_is_written_in_the_files_order():
+    assert csv_rows(labelled_csv(REPORT, [0, 1, 3], [1, 0, 1])) == [
+        ["Column 1", "name", "x", "y", "Column 5", "cluster"],
+        ["", "", "cm", "kg", "", ""],
+        ["", "A", "1", "20", "", "1"],
+        ["", "B", "3", "45", "", "0"],
+        ["", "C", "", "", "", ""],
+        ["", "D", "5", "7", "", "1"],
+        ["Total", "", "9", "72", "", ""],
+        ["'=Note: a", "", "", "", "b", ""],
+    ]
+    rows = excel_rows(labelled_excel(REPORT, [0, 1, 3], [1, 0, 1]))
+    assert [row[2] for row in rows] == ["x", "cm", 1, 3, "", 5, 9, ""]
+    assert [row[-1] for row in rows] == ["cluster", "", 1, 0, "", 1, "", ""]
+
+
+def test_a_parquet_files_total_and_gap_codes_are_written_too():
+    frame = pd.DataFrame({"x": [11, 23, 37, 41, 112], "y": [1.5, 2.25, 3.1, 4.0, 10.85]})
+    table = read_table(frame.assign(z=[-99, 4, -99, 5, 0]).to_parquet(), "f")
+    assert (len(table.frame), table.frame["z"].count()) == (4, 2)
+    assert csv_rows(labelled_csv(table, [1], [0]))[-1] == ["112", "10.85", "0", ""]
+    rows = excel_rows(labelled_excel(table, [1], [0]))
+    assert (rows[1], rows[-1]) == ([11, 1.5, -99, ""], [112, 10.85, 0, ""])
+
+
+def test_several_columns_can_be_added():
+    added = pd.DataFrame(
+        {
+            "cluster": [2, 1],
+            "name": pd.Categorical(["=big", "a, b"]),
+            "far": [0.5, 2.0],
+            "odd": [True, False],
+        },
+        index=[70, 80],
+    )
+    rows = csv_rows(labelled_csv(TABLE, [2, 0], added))
+    assert [row[5:] for row in rows] == [
+        ["cluster (2)", "name", "far", "odd"],
+        ["1", "a, b", "2", "False"],
+        ["", "", "", ""],
+        ["2", "'=big", "0.5", "True"],
+    ]
+    assert excel_rows(labelled_excel(TABLE, [2, 0], added))[3][5:8] == [2, "=big", 0.5]
+
+
+def test_added_fractions_take_the_files_decimal_mark():
+    table = read_table(b"x;y\n-1,5;2\n3,25;4\n", "file.csv")
+    assert labelled_csv(table, [0], pd.DataFrame({"d": [0.5]})).split()[1] == b"-1,5;2;0,5"
+
+
+def test_the_cells_that_the_guard_changes_are_counted():
+    assert guarded_cells(TABLE) == Guarded(4, "=name")
+    assert guarded_cells(REPORT, ["@home", "away"]) == Guarded(2, "@home")
+    assert guarded_cells(read_table(b"x,y\n-1,+2\n", "f")) == Guarded(0, None)
+
+
+def test_the_check_for_excel_sees_the_rows_set_aside():
+    table = read_table(b"x,y\n1,2\n3,5\nNote: " + b"a" * 40_000, "f")
+    with pytest.raises(InputError, match="too long"):
+        check_excel(table)

@@ -121,8 +121,61 @@ def test_damaged_and_foreign_files():
     assert refusal(workbook({"Data": [["x"], [1]]})[:-200]) == "broken_file"
     assert refusal(parquet({"x": [1]})[:-20]) == "broken_file"
     assert refusal(b"\xd0\xcf\x11\xe0" + bytes(600)) == "broken_file"
-    assert refusal(archive({"word/document.xml": "<a/>"})) == "unsupported_format"
     assert refusal(b"\x89PNG\r\n\x1a\n") == "unsupported_format"
+
+
+@pytest.mark.parametrize(
+    ("members", "kind"),
+    [
+        ({"word/document.xml": "<a/>"}, "Word"),
+        ({"ppt/presentation.xml": "<a/>"}, "PowerPoint"),
+        (
+            {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": "<a/>"},
+            "OpenDocument text",
+        ),
+        ({"data.csv": "x\n1"}, "ZIP"),
+    ],
+)
+def test_other_archives_are_called_what_they_are(members, kind):
+    with pytest.raises(InputError, match=f"^{kind} files cannot be read"):
+        read_table(archive(members), "file")
+
+
+def test_parquet_cells_come_back_as_they_were():
+    columns = {
+        "exact": [decimal.Decimal("1234567890.123456789")],
+        "never": [dt.datetime(9999, 12, 31)],
+        "span": [dt.timedelta(seconds=1.25)],
+    }
+    table = read_table(parquet(columns, use_deprecated_int96_timestamps=True), "file")
+    assert table.cells.iloc[0].tolist() == [
+        "1234567890.123456789",
+        "9999-12-31 00:00:00.000000",
+        "0:00:01.250000",
+    ]
+    assert table.frame["exact"][0] == pytest.approx(1234567890.123456789)
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "cell"),
+    [
+        (1, "00000", "00001"),
+        (123456, "000", "123456"),
+        (600001, r"000\-0000", "060-0001"),
+        (7, '"C&"000', "C&007"),
+        (7, "0.00", "7"),
+        (90.25 / 86400, "[h]:mm:ss.00", "0:01:30.250"),
+        (1.5, "[h]:mm:ss", "36:00:00"),
+    ],
+)
+def test_a_format_that_is_part_of_the_cell_is_kept(value, style, cell):
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["a", "x"])
+        sheet.write(1, 0, value, book.add_format({"num_format": style}))
+        sheet.write(1, 1, 2.5)
+    assert read_table(output.getvalue(), "file").cells.iloc[0].tolist() == [cell, "2.5"]
 
 
 def test_small_files_that_unpack_past_the_limits():

@@ -38,7 +38,14 @@ SAME_TABLE = {
     "padded settings above": "Year,2024,\nStation,12,\n" + CLEAN,
     "comments": "# made in 2024, by hand\nname,x,y\n" + ROWS.replace("Bob", "# checked\nBob"),
     "group header": ",size,\n" + CLEAN,
-    "merged header": "name,size,\n,x,y\n" + ROWS,
+    "names in two rows": "name,x,\n,,y\n" + ROWS,
+    "author above": "By:,Sam,Lee\n" + CLEAN,
+    "Japanese note": CLEAN + "注）概数である,,\n",
+    "second table in capitals": CLEAN + "\nShop,Price,Stock\nElm,900,7\n",
+    "narrower second table": CLEAN + "\nSummary,,\nRegion,Count,\nNorth,5,\n",
+    "codes above the names": "K1,Q1,Q2\n" + CLEAN,
+    "machine names below": "name,x,y\n{id:0},{id:1},{id:2}\n" + ROWS,
+    "small table above": "best,x,y\nCy,-3,35\n\n" + CLEAN,
     "units": "name,x,y\n,cm,kg\n" + ROWS,
     "units in brackets": "name,x,y\n(text),(furlongs),(stone)\n" + ROWS,
     "one unit": "name,x,y\n,cm,\n" + ROWS,
@@ -124,7 +131,16 @@ def test_quirk_changes_nothing(quirk):
             "  a    b    c\n1.5  2.5  3.5\n4.5       6.5\n7.5  8.5  9.5\n",
             {"a": [1.5, 4.5, 7.5], "b": [2.5, None, 8.5], "c": [3.5, 6.5, 9.5]},
         ),
-        ("a,b\nx,y\nz,w\n", {"a": ["x", "z"], "b": ["y", "w"]}),
+        ("n,size,\n,x,y\nA,1,2\nB,3,5", {"n": [*"AB"], "size x": [1, 3], "size y": [2, 5]}),
+        (
+            "t,Air,Wind\nTS,Deg C,knots\n1:00,2,3",
+            {"t TS": ["1:00"], "Air Deg C": [2], "Wind knots": [3]},
+        ),
+        ("n,w,w\n,kg,lb\nA,1,2\nB,3,5", {"n": [*"AB"], "w kg": [1, 3], "w lb": [2, 5]}),
+        (
+            "n,a,a,b\n,2023,2024,2023\nA,1,2,7\nB,3,5,8",
+            {"n": [*"AB"], "a 2023": [1, 3], "a 2024": [2, 5], "b 2023": [7, 8]},
+        ),
     ],
 )
 def test_small_tables(text, expected):
@@ -152,6 +168,7 @@ def test_a_second_table_is_not_mixed_into_the_first():
     table = read(CLEAN + "\nshop,price,stock\nP,900,7\nQ,800,9\n")
     assert columns(table) == TABLE
     assert doubts(table) == {"second_table": {"row": 6}}
+    assert table.set_aside.reasons == ("second_table",) * 3
     assert read(CLEAN + "\nshop,price,stock\nP,900,7\nQ,800,9\n", header_row=6).frame.shape == (
         2,
         3,
@@ -161,7 +178,7 @@ def test_a_second_table_is_not_mixed_into_the_first():
 def test_each_choice_can_be_overridden():
     assert len(read(CLEAN, header_row=NO_HEADER).frame) == 4
     assert list(read(CLEAN, header_row=2).frame) == ["Ann", "1.5", "10"]
-    assert list(read(CLEAN, separator=";").frame) == ["name,x,y"]
+    assert list(read("x,y\n1,5\n2,5\n", separator=";").frame) == ["x,y"]
     assert list(read("é,x\n1,2\n", encoding="cp1252").frame) == ["Ã©", "x"]
 
 
@@ -191,6 +208,14 @@ def test_the_record_of_a_reading_repeats_it(quirk):
         ("\ufeff", {}, "empty_file", {}),
         (",,\n,,\n", {}, "empty_file", {}),
         ("name,x,y\n", {}, "no_rows", {}),
+        ("a,b\nx,y\nz,w\n", {}, "no_numbers", {}),
+        ("a,b\nx,y\nz,w\n", {"separator": ","}, "no_numbers", {}),
+        ("INFO step 1 loss 0.5\nINFO step 2 loss 0.4\n" * 5, {}, "not_a_table", {}),
+        ("2024-01-05 10:00:01 INFO took 12 ms\n" * 9, {}, "not_a_table", {}),
+        ("Jan 5 10:00:01 pc cron[7]: job 3 ran\nJan 5 10:00:09 pc up\n" * 9, {}, "not_a_table", {}),
+        ("2024-01-05 10:00:01,123 - app - INFO - started\n" * 9, {}, "no_numbers", {}),
+        ("@relation r\n@attribute x real\n", {}, "broken_file", {"format": "ARFF"}),
+        ("@relation r\n@attribute x real\n@data\n{0 1}", {}, "unsupported_format", {}),
         ("Dear all\nThe meeting is off\nSorry\n", {}, "not_a_table", {}),
         (
             "Dear all,\nWe meet at 5, or 6, in room 12.\nBring 2 pens.\nBye, Al\n",
@@ -214,3 +239,51 @@ def test_random_bytes_are_not_text():
     with pytest.raises(InputError) as refusal:
         read_table(np.random.default_rng(0).bytes(5000), "noise.csv")
     assert refusal.value.code == "not_text"
+
+
+@pytest.mark.parametrize("row", ["Di,,", "Di", "\nDi,,", "\nDi,NA,-", "\nDi,ill,", "Total,7,1"])
+@pytest.mark.parametrize("after", ["", "Ed,4,7\n"])
+def test_a_row_that_is_named_like_the_others_is_data(row, after):
+    table = read(f"{CLEAN}{row}\n{after}")
+    assert len(table.frame) == 4 + bool(after)
+    assert not table.set_aside
+
+
+REPORT = "Title\nname,x,y\n,cm,kg\nA,1,20\nname,x,y\nB,3,45\nC,5,7\nTotal,9,72\nNote: a, b, c, d\n"
+
+
+def test_rows_that_are_no_data_are_set_aside_whole():
+    aside = read(REPORT).set_aside
+    assert aside.row_numbers.tolist() == [3, 5, 8, 9]
+    assert aside.reasons == ("units", "repeated_header", "total", "note")
+    assert aside.cells.iloc[-1].tolist() == ["Note: a", " b", " c", " d"]
+
+
+def test_any_row_can_be_put_back():
+    table = read(REPORT, put_back=(3, 8, 99))
+    assert table.row_numbers.tolist() == [3, 4, 6, 7, 8]
+    assert columns(table)["x"] == [None, 1, 3, 5, 9]
+    assert table.set_aside.row_numbers.tolist() == [5, 9]
+    assert "totals_left_out" not in doubts(table)
+
+
+def test_a_sensors_lines_are_no_log():
+    table = read("2024-01-05 10:00:01 12.5 60\n2024-01-05 10:00:02 12.7 61\n")
+    assert table.frame.iloc[:, -2:].to_numpy().tolist() == [[12.5, 60], [12.7, 61]]
+
+
+@pytest.mark.parametrize("length", [140_000, 5_000_000])
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_very_long_cell(length, quote):
+    table = read(CLEAN.replace("Bob", quote + "word " * (length // 5) + quote))
+    assert columns(table)["y"] == TABLE["y"]
+    assert len(table.cells["name"][1]) == length
+
+
+def test_arff_with_comments_quotes_and_strings():
+    table = read(
+        "% by hand\n@RELATION 'a b'\n@ATTRIBUTE 'the name' string\n@attribute\tx numeric\n\n"
+        "@DATA\n'Zoë, O\\'Neil', 1.50\n% checked\nAl,?\n\"B c\",3\n"
+    )
+    assert columns(table) == {"the name": ["Zoë, O'Neil", "Al", "B c"], "x": [1.5, None, 3]}
+    assert table.row_numbers.tolist() == [7, 9, 10]

@@ -6,8 +6,8 @@ from kmeans_core.errors import InputError
 
 
 def read(cells, separator="\t", **options):
-    rows = [f'r{row}{separator}"{cell}"' for row, cell in enumerate(cells)]
-    text = "\n".join([f"name{separator}x", *rows])
+    rows = [f'r{row}{separator}"{cell}"{separator}7' for row, cell in enumerate(cells)]
+    text = "\n".join([f"name{separator}x{separator}n", *rows])
     return read_table(text.encode(), "file.csv", ReadOptions(**options))
 
 
@@ -30,6 +30,8 @@ def read(cells, separator="\t", **options):
         (["1.234", "5.678"], [1.234, 5.678]),
         (["170 cm", "165.5cm"], [170, 165.5]),
         (["1", "NA", " n/a ", "-", "", "?", "NULL", "#N/A", "2"], [1, *[np.nan] * 7, 2]),
+        (["1.5 p", ": c", "2 be", "3*"], [1.5, np.nan, 2, 3]),
+        (["#NULL!", "#DIV/0!", "#NULL!", "2"], [np.nan, np.nan, np.nan, 2]),
         (["$5", "$ -", "$7"], [5, np.nan, 7]),
     ],
 )
@@ -74,7 +76,7 @@ def test_a_cell_on_another_scale_is_a_stray(cells):
 
 def test_a_column_with_many_words_is_text_and_says_why():
     table = read(["1", "2", "3", "4", "a", "b", "c"])
-    assert table.number_columns == ()
+    assert table.number_columns == ("n",)
     details = {"column": "x", "row": 6, "value": "a", "count": 3}
     assert table.doubts == (Doubt("mixed_column", details),)
 
@@ -114,3 +116,49 @@ def test_one_column_settles_the_format_of_another():
     table = read_table(b"x;y\n1.234;0,5\n5.678;1\n", "file.csv")
     assert table.frame["x"].tolist() == [1234, 5678]
     assert (table.read_as.number_format, table.doubts) == ("comma", ())
+
+
+def test_one_word_may_stand_for_many_gaps():
+    table = read([*range(20, 32), *["refused"] * 6])
+    assert table.strays["x"].tolist() == list(range(12, 18))
+
+
+def test_ticked_boxes_are_text_unless_commas_are_decimal_marks():
+    boxes = ["1", "2,4", "3", "1,2"]
+    assert read(boxes, ",").frame["x"].tolist() == boxes
+    assert read([*boxes, "1,2,4"], ";").number_columns == ("n",)
+    assert read(boxes, ";").frame["x"][1] == 2.4
+    assert read(boxes, ",", number_format="comma").frame["x"][1] == 2.4
+    assert read([*boxes, "4,1"], ",").frame["x"][1] == 2.4
+
+
+def test_na_is_a_gap_unless_it_is_among_codes():
+    assert read(["EU", "NA", "AS"]).frame["x"].count() == 3
+    assert read(["male", "NA", "female"]).frame["x"].count() == 2
+
+
+@pytest.mark.parametrize(
+    ("usual", "codes"),
+    [
+        ([18, 70, 44], [9999, 9999]),
+        ([18, 70, 44], [-9, -9, -1, -1]),
+        ([1, 2, 5], [98, 99, 98, 99]),
+        ([-12.5, 3.1, 30.2], [-999.9, -999.9]),
+    ],
+)
+def test_gap_codes_are_gaps_and_are_named(usual, codes):
+    table = read(usual * 4 + codes)
+    assert table.frame["x"].isna().tolist() == [False] * 12 + [True] * len(codes)
+    assert {(d.code, d.details["value"]) for d in table.doubts} == {
+        ("gap_code", str(code)) for code in codes
+    }
+    kept = read(usual * 4 + codes, gap_codes=False)
+    assert (kept.frame["x"].tolist(), kept.doubts) == (usual * 4 + codes, ())
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [[18, 70, 44, 9999], [18, 70, 99, 99], [-1, -1, 0, 1, 2], [5, 8, 4321, 4321], [97, 98, 99, 99]],
+)
+def test_other_extremes_are_numbers(cells):
+    assert read(cells).frame["x"].tolist() == cells

@@ -18,8 +18,13 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 def tab_separated(text: str) -> str:
     """The same rows with a tab between cells, split in the way that leaves them most regular."""
     lines = text.split("\n")
-    sample = [line for line in lines[:MARGIN_ROWS] if line.strip()]
-    data = [line for line in sample if any(map(is_number, line.split()[:30]))]
+    # Prose may stand above the table, so judge by the paragraph with the most lines of figures.
+    paragraphs = (
+        part.strip("\n").split("\n")
+        for part in re.split(r"\n\s*\n", "\n".join(lines[:MARGIN_ROWS]))
+    )
+    sample = max(paragraphs, key=lambda part: len(_with_figures(part)))
+    data = _with_figures(sample)
     if not data:
         return "\n".join("\t".join(_at_blanks(line)) for line in lines)
 
@@ -38,6 +43,10 @@ def tab_separated(text: str) -> str:
 
     split = max((_at_blanks, _at_wide_gaps, _at_positions(data)), key=regularity)
     return "\n".join("\t".join(split(line)) for line in lines)
+
+
+def _with_figures(lines: list[str]) -> list[str]:
+    return [line for line in lines if any(map(is_number, line.split()[:30]))]
 
 
 def _at_blanks(line: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Refusing a zipped workbook that would not fit in memory, before calamine unpacks it."""
+"""A look inside a zipped workbook, for what calamine would not refuse or would not keep."""
 
 import io
 import re
@@ -8,20 +8,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_core.data.limits import MARGIN_ROWS, MAX_BYTES, check_bytes, check_shape
+from kmeans_core.data.reading.padding import with_padding
 from kmeans_core.data.reading.refusals import unsupported
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^>/]*>""")
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _OPEN_CELL = re.compile(rb"<table:(?:covered-)?table-cell\b([^>]*)>([^<]*(?:<(?!/?table:)[^<]*)*)")
+# Each is searched for in the members' names, and in OpenDocument's declared type.
+_OTHER_KINDS = {
+    "word/": "Word",
+    "ppt/": "PowerPoint",
+    "xl/workbook.bin": "XLSB",
+    "Index/Document.iwa": "Numbers, Pages and Keynote",
+    "opendocument.text": "OpenDocument text",
+    "opendocument.presentation": "OpenDocument presentation",
+}
 
 
-def check_archive(content: bytes) -> None:
+def checked_archive(content: bytes) -> bytes:
+    """Refuse another kind of archive, or one too large. Padded numbers come back as text."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_bytes(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
-        if "xl/workbook.xml" not in names and "content.xml" not in names:
-            known = {"word/document.xml": "Word", "xl/workbook.bin": "XLSB"}
-            raise unsupported(next((known[name] for name in known if name in names), "ZIP"))
+        declared = archive.read("mimetype").decode("latin-1") if "mimetype" in names else ""
+        if "xl/workbook.xml" not in names and "opendocument.spreadsheet" not in declared:
+            marks = " ".join([declared, *names])
+            raise unsupported(next((v for k, v in _OTHER_KINDS.items() if k in marks), "ZIP"))
         shared = [name for name in names if name.lower().endswith("sharedstrings.xml")]
         texts = re.split(rb"<(?:\w+:)?si\b", archive.read(shared[0]))[1:] if shared else []
         lengths = np.array([*map(len, texts), 0])
@@ -31,6 +43,7 @@ def check_archive(content: bytes) -> None:
                 _check_opendocument(xml)
             else:
                 _check_sheet(xml, lengths)
+        return with_padding(archive) or content
 
 
 def _check_sheet(xml: bytes, text_lengths: NDArray[np.int64]) -> None:

@@ -1,87 +1,69 @@
 """The quick way through a large, tidy text file: judge its two ends, then parse it in one go.
 
-It gives the table that the careful way would, or gives up.
+It gives the cells that the careful way would, or gives up.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import partial
+import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from kmeans_core.data.limits import MAX_CELLS, MAX_ROWS, check_shape
-from kmeans_core.data.reading.layout import total_doubts
-from kmeans_core.data.reading.numerals import MISSING, contains, matches
-from kmeans_core.data.reading.values import as_text, narrowed
+from kmeans_core.data.limits import MARGIN_ROWS, MAX_CELLS, MAX_ROWS, check_shape
+from kmeans_core.data.reading.grid import Body
+from kmeans_core.data.reading.numerals import MISSING, contains, is_number, matches
 from kmeans_core.data.records import Table
 
 MIN_BYTES = 2**20
-_END_BYTES = 2**16
+_HEAD = re.compile(rb"(?:\s*+[^\n]*+\n){0,%d}" % (MARGIN_ROWS + 1))
+_TAIL_BYTES = 2**14
 _GAPS = sorted({form for word in MISSING for form in (word, word.upper(), word.title())} | {"NaN"})
 
 
 def ends(content: bytes) -> bytes:
-    """The first and last lines of a file."""
-    head = content.find(b"\n", _END_BYTES)
-    return content[: max(head, 0)] + content[content.rfind(b"\n", 0, -_END_BYTES // 4) :]
+    """The lines in which a header is looked for, and the last few."""
+    head = next(_HEAD.finditer(content))[0]
+    return head + content[max(content.rfind(b"\n", 0, -_TAIL_BYTES) + 1, len(head)) :]
 
 
-def read_bulk(content: bytes, sample: Table) -> Table | None:
+def read_bulk(content: bytes, sample: Table) -> Body | None:
     """Read all of `content` in the way that its `ends` were read, if nothing is out of place."""
-    how, numbers = sample.read_as, set(sample.number_columns)
+    how, numbers = sample.read_as, sample.number_columns
     is_tidy = how.encoding == "utf_8" and not sample.doubts and not sample.strays
     rows = len(sample.frame) * len(content) / len(ends(content))
     fits = rows < 1.5 * min(MAX_ROWS, MAX_CELLS / sample.frame.shape[1])
-    if not (is_tidy and fits and numbers and how.separator in (",", ";", "\t", "|")):
+    if not (is_tidy and fits and how.separator in (",", ";", "\t", "|")):
         return None
-    types = {str(n): pa.float64() if n in numbers else pa.large_string() for n in sample.frame}
     try:
-        parsed = _parse(content, sample, types)
+        parsed = parse(content, sample, numbers)
     except pa.ArrowInvalid:
         return None
     check_shape(*parsed.shape)
-    frame = _frame(parsed, sample)
-    if frame is None or not frame.iloc[0].astype(object).equals(
-        sample.frame.iloc[0].astype(object)
-    ):
-        return None
-    if how.separator != "," and not _has_fractions(sample.frame) and _has_fractions(frame):
-        return None  # the ends said nothing of the number format
-
-    row_numbers = sample.row_numbers[0] + np.arange(len(frame))
-    first = parsed.column(0)
-    return replace(
-        sample,
-        frame=frame,
-        row_numbers=row_numbers,
-        doubts=() if first.type == pa.float64() else total_doubts(first, row_numbers),
-        typed=partial(_parse, content, sample, dict.fromkeys(types, pa.large_string())),
-        typed_nbytes=len(content) + sample.typed_nbytes + sample.frame.size * 8,
-        keeps_content=True,
-    )
-
-
-def _frame(parsed: pa.Table, sample: Table) -> pd.DataFrame | None:
-    """None if a cell or a row needs a closer look."""
-    columns: dict[str, object] = {}
-    is_blank = np.ones(len(parsed), bool)
+    is_bare, is_header = np.ones(len(parsed), bool), np.array(all(map(is_number, numbers)))
     for name, cells in zip(parsed.column_names, parsed.columns, strict=True):
-        if cells.type == pa.float64():
-            values = np.asarray(cells)
-            if len(values) - np.count_nonzero(np.isfinite(values)) > cells.null_count:
+        if name in numbers:
+            if cells.null_count != np.count_nonzero(~np.isfinite(values := np.asarray(cells))):
                 return None  # inf is a stray cell
-            is_blank &= np.isnan(values) if cells.null_count else False
-            columns[name] = narrowed(values)
-            continue
-        if contains(cells, "\n") or (contains(cells, '"') and matches(cells, '^ +"').any()):
+            is_bare &= np.isnan(values) if cells.null_count else False
+            if is_header.any():  # names such as 2024 would parse where the header is repeated
+                is_header = is_header & (values == pd.to_numeric(name, errors="coerce"))
+        elif contains(cells, "\n") or (contains(cells, '"') and matches(cells, '^ +"').any()):
             return None  # a quote that is padded, or perhaps never closed
-        columns[name] = text = as_text(cells)
-        if sample.frame[name].isna().all() and not text.isna().all():
-            return None  # the ends said nothing of this column
-    return None if is_blank.any() else pd.DataFrame(columns, copy=False)
+    if is_bare.any() or is_header.any():
+        return None
+    row_numbers = sample.row_numbers[0] + np.arange(len(parsed))
+    columns = dict(zip(parsed.column_names, parsed.columns, strict=True))
+    return Body(columns, row_numbers, how.header_row)
+
+
+def agrees(table: Table, sample: Table) -> bool:
+    """Whether the middle of the file bore out what its ends said."""
+    first, expected = (t.frame.iloc[0].astype(object) for t in (table, sample))
+    is_same = table.number_columns == sample.number_columns and first.equals(expected)
+    knows_format = table.read_as.separator == "," or _has_fractions(sample.frame)
+    return is_same and not table.doubts and (knows_format or not _has_fractions(table.frame))
 
 
 def _has_fractions(frame: pd.DataFrame) -> bool:
@@ -89,11 +71,13 @@ def _has_fractions(frame: pd.DataFrame) -> bool:
     return any((column[:size] % 1 > 0).any() for column in columns for size in (100, None))
 
 
-def _parse(
-    content: bytes, sample: Table, types: Mapping[str, pa.DataType], rows: int | None = None
+def parse(
+    content: bytes, sample: Table, numbers: Collection[str], rows: int | None = None
 ) -> pa.Table:
-    if rows is not None and rows <= len(sample.frame) // 2:
+    """The first rows, or all, with text in every column but `numbers`."""
+    if rows is not None and rows <= min(len(sample.frame), MARGIN_ROWS - sample.row_numbers[0]):
         return sample.typed(rows)
+    types = {str(n): pa.float64() if n in numbers else pa.large_string() for n in sample.frame}
     end = len(content) - 1000 + len(content[-1000:].rstrip(b"\r\n"))
     return pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(content)[:end]),

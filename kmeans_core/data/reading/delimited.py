@@ -1,23 +1,22 @@
-"""From the bytes of a text file to a grid of cells."""
+"""From text to a grid of cells."""
 
 import csv
 import io
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import islice
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from kmeans_core.data.limits import MARGIN_ROWS, check_shape
+from kmeans_core.data.limits import MARGIN_ROWS, MAX_BYTES, check_shape
+from kmeans_core.data.reading import arff
 from kmeans_core.data.reading.aligned import tab_separated
 from kmeans_core.data.reading.grid import Grid, transpose
 from kmeans_core.data.reading.numerals import is_missing, is_number
-from kmeans_core.data.reading.refusals import empty_file, not_a_table, unsupported
-from kmeans_core.data.records import ENCODINGS, ONE_COLUMN, SEPARATORS, SPACES, ReadOptions
+from kmeans_core.data.reading.refusals import empty_file, not_a_table
+from kmeans_core.data.records import ONE_COLUMN, SEPARATORS, SPACES
 from kmeans_core.errors import InputError
 
 _SAMPLE_CHARACTERS = 500_000
@@ -25,17 +24,15 @@ _UNIT_SEPARATOR = "\x1f"  # stands in for "no separator", since the parsers need
 _ACROSS_CELLS = re.compile(r"\d[;\t|]|[;\t|]\d|^\d+ +-?\d+$")
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # by default 131,072 characters
 
-def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
-    text, encoding = _decode(content, options.encoding)
-    text = text.replace("\ufeff", "").rstrip("\x1a\x00")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+def read_delimited(text: str, separator: str | None) -> tuple[Grid, str]:
+    """The cells, and the separator between them."""
     if not text or text.isspace():
         raise empty_file()
-    _refuse_other_text(text[:2000])
-
-    separator = options.separator
+    if arff.OPENING.match(text):
+        text, separator = arff.as_csv(text), ","
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         separator = declared[1] if separator is None else separator
         text = text[declared.end() - 1 :]  # the emptied line keeps the rows' numbers
@@ -58,38 +55,7 @@ def read_delimited(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOpti
     elif f'{delimiter} "' in sample or f'{delimiter}  "' in sample or '\n "' in sample:
         # A quote opens a cell only if it comes first, so the padding before it has to go.
         text = re.sub(rf"(?<![^\n{re.escape(delimiter)}]) *({_QUOTED}) *", r"\1", text)
-    grid = _parse(text, delimiter, _usual_width(_split(_sample(text), delimiter)))
-    return grid, replace(options, encoding=encoding, separator=separator, sheet=None)
-
-
-def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    try:
-        if encoding is not None:
-            return content.decode(encoding), encoding
-        # The default threshold refuses real names with many accents. Bytes that are valid UTF-8
-        # are hardly ever anything else, but the ranking does not know that.
-        found = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS), threshold=10)
-        if match := min(found, key=lambda match: match.encoding != "utf_8", default=None):
-            return str(match), match.encoding
-    except (UnicodeError, LookupError) as error:
-        message = f"The file cannot be read as {encoding or 'text'}. Choose another encoding."
-        raise InputError("wrong_encoding", message, encoding=encoding or ENCODINGS[0]) from error
-    message = "The file is not text in a known encoding. Save it as CSV in UTF-8, or as Excel."
-    raise InputError("not_text", message)
-
-
-def _refuse_other_text(start: str) -> None:
-    if 20 * len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > len(start):
-        message = "The file holds binary data, not text. Save it as CSV in UTF-8, or as Excel."
-        raise InputError("not_text", message)
-    for kind, opening in (
-        ("JSON", r'(\[\s*)*\{\s*["}]|\[\s*\[|\[[-\d\s.,]*\]\s*$'),
-        ("HTML", r"<(!doctype|html|head|meta|body|table)\b"),
-        ("XML", r"<\?xml"),
-        ("RTF", r"\{\\rtf"),
-    ):
-        if re.match(opening, start.lstrip(), re.IGNORECASE):
-            raise unsupported(kind)
+    return _parse(text, delimiter, _usual_width(_split(_sample(text), delimiter))), separator
 
 
 def _sample(text: str) -> str:
@@ -107,10 +73,7 @@ def _is_wrapped(sample: str) -> bool:
 def _split(sample: str, separator: str) -> list[list[str]]:
     if separator == SPACES:
         sample, separator = tab_separated(sample), "\t"
-    try:
-        return list(csv.reader(io.StringIO(sample), delimiter=separator))
-    except csv.Error:  # one enormous cell, so this is not the separator
-        return [[sample]]
+    return list(csv.reader(io.StringIO(sample), delimiter=separator))
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -147,25 +110,27 @@ def _find_separator(sample: str) -> str:
 
 def _is_one_column(sample: str, separator: str) -> bool:
     """Whether the separator only stands inside numbers, as in 1,5 or 1 200."""
-    lines = [line for line in sample.split("\n") if not is_missing(line)]
-    words = [line for line in lines if not is_number(line)]
-    if words != lines[: len(words)] or len(words) == len(lines):
+    rows = [row for row in _split(sample, separator) if not is_missing(separator.join(row))]
+    words = [row for row in rows if not is_number(separator.join(filter(None, row)))]
+    if words != rows[: len(words)] or len(words) == len(rows):
         return False
-    is_uneven = len({len(row) for row in _split("\n".join(lines[len(words) :]), separator)}) > 1
+    is_uneven = len({len(row) for row in rows[len(words) :]}) > 1
     if not words:
         return is_uneven
-    return len(_split(words[-1], separator)[0]) == 1 or (is_uneven and separator == SPACES)
+    return len(words[-1]) == 1 or (is_uneven and separator == SPACES)
 
 
 def _parse(text: str, delimiter: str, width: int) -> Grid:
     """pyarrow reads the rows of the usual width, and the csv module those that it hands back."""
     data = text.encode(errors="replace")
-    lines = int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10)) + (data[-1:] != b"\n")
+    breaks = np.flatnonzero(np.frombuffer(data, np.uint8) == 10)
+    lines = len(breaks) + (data[-1:] != b"\n")
     has_quotes = '"' in text
     check_shape(0 if has_quotes else lines, width, MARGIN_ROWS)
+    longest = int(np.diff(breaks, prepend=0, append=len(data)).max())  # a row must fit in a block
     odd: dict[int, str] = {}
 
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+    def hand_back(row: pyarrow.csv.InvalidRow) -> str:
         odd[row.number - 1] = row.text
         return "skip"
 
@@ -175,13 +140,15 @@ def _parse(text: str, delimiter: str, width: int) -> Grid:
         for batch in pyarrow.csv.open_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=max(2**21, width * 2**14)
+                column_names=names,
+                use_threads=False,
+                block_size=max(2**21, width * 2**14, 2 * longest),
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
                 newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
+                invalid_row_handler=hand_back,
             ),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())

@@ -2,20 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from itertools import pairwise
 from statistics import median
 
-from kmeans_core.data.reading.numerals import is_missing, is_number
-from kmeans_core.data.records import NO_HEADER, Doubt
+import pyarrow as pa
 
-Rows = dict[int, list[str]]  # position in the file -> trimmed cells; empty rows are absent
+from kmeans_core.data.reading.grid import Grid, Positions, pick
+from kmeans_core.data.reading.numerals import is_missing, is_number, matches, shapes
+from kmeans_core.data.records import NO_HEADER, Doubt
 
 _COLUMNS_JUDGED = 60
 _WHOLE = re.compile(r"\d{1,8}")
 _YEAR = re.compile(r"(19|20)\d\d")
-_FAILED = re.compile(r"[<>~≈≤≥] ?[\d.,]+|#[A-Z/0]+[!?]|-?[iI]nf")
+_FAILED = re.compile(r"[<>~≈≤≥] ?[\d.,]+|-?[iI]nf")
 _UNIT = re.compile(
-    r"[(\[（].*[)\]）]|[mckµμn]?[mgsl][23²³]?|[%$€£¥円人歳個年]|°[cf]?|\w{1,4}/\w{1,3}"
+    r"[(\[（{].*[)\]）}]|[mckµμn]?[mgsl][23²³]?|[%$€£¥円人歳個年]|°[cf]?|\w{1,4}/\w{1,3}"
     r"|units?|years?|days?|min|h|in|ft|lbs?|usd|eur|jpy|[hk]?pa|k?[wv]h?|hz|ppm|単位",
     re.IGNORECASE,
 )
@@ -23,39 +24,28 @@ _UNIT = re.compile(
 
 @dataclass(frozen=True)
 class Header:
-    position: int | None
+    position: int | None  # of the last row that gives names
     names: list[str]
     data_start: int
-    number_columns: list[int]
+    top: "Top"
     doubts: list[Doubt]
 
 
-def find_header(rows: Rows, header_row: int | None) -> Header:
-    """Judge the first rows of a file. `header_row` is the owner's choice, if they made one."""
-    top = _Top({at: row for at, row in rows.items() if at >= (header_row or 0) - 1})
-    if header_row == NO_HEADER:
-        return Header(None, [], next(filter(top.is_wide, rows)), top.numeric, [])
-    position, doubts = (header_row - 1, []) if header_row else top.header()
-    if position is None:
-        return Header(
-            None,
-            [],
-            next(filter(top.is_wide, rows)) if doubts else top.data_start(),
-            top.numeric,
-            doubts,
-        )
-
+def find_header(grid: Grid, positions: Positions, header_row: int | None) -> Header:
+    """Judge the first filled rows of a file. `header_row` is the owner's choice, if any."""
+    top = Top(grid, positions, (header_row or 0) - 1)
+    rows = top.rows
+    position, doubts = top.header() if header_row is None else (header_row - 1, [])
+    if position is None or header_row == NO_HEADER:
+        is_certain = header_row is None and not doubts
+        start = top.data_start() if is_certain else next(filter(top.is_wide, rows))
+        return Header(None, [], start, top, doubts)
     start = position + 1
     while start in rows and top.is_second_heading(start):
+        if header_row is None and not top.tells_apart(top.names(position)):
+            position = start
         start += 1
-    names = rows[position]
-    above = rows.get(position - 1, [])
-    if sum(map(bool, above)) > 1 and not any(map(is_number, above)):
-        # A name in a cell merged over two header rows stands in the upper one.
-        used = zip(names, above, top.in_use, strict=True)
-        names = [name or (upper if in_use else "") for name, upper, in_use in used]
-    names = [re.sub(r"^# (?!of )", "", names[0]), *names[1:]]  # NumPy writes it as a comment
-    return Header(position, names, start, top.numeric, doubts)
+    return Header(position, top.names(position), start, top, doubts)
 
 
 def _unclear(position: int, is_header: bool) -> tuple[int | None, list[Doubt]]:
@@ -63,22 +53,34 @@ def _unclear(position: int, is_header: bool) -> tuple[int | None, list[Doubt]]:
     return (position if is_header else None), [doubt]
 
 
-class _Top:
-    """The first rows of a file, judged by what they hold in the columns that go on as numbers."""
+class Top:
+    """The first rows of a file, judged by what their columns hold further down."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, grid: Grid, positions: Positions, first: int) -> None:
+        self.rows = rows = grid.rows(positions)
         self.filled = {at: sum(map(bool, row)) for at, row in rows.items()}
-        with_numbers = [at for at, row in rows.items() if any(map(is_number, row))] or list(rows)
+        below = [at for at in rows if at >= first]
+        with_numbers = [at for at in below if any(map(is_number, rows[at]))] or below
         later = with_numbers[len(with_numbers) // 2 :][:25]
         self.usual = median(self.filled[at] for at in later)
-        self.in_use = [any(column) for column in zip(*(rows[at] for at in later), strict=True)]
+        columns = list(zip(*(rows[at] for at in later), strict=True))
+        self.in_use = [index for index, column in enumerate(columns) if any(column)]
         self.numeric: list[int] = []
-        for index, column in enumerate(zip(*(rows[at] for at in later), strict=True)):
-            if 2 * sum(map(is_number, column)) > sum(not is_missing(cell) for cell in column):
+        self.texts: dict[int, list[str]] = {}
+        for index in self.in_use:
+            cells = [cell for cell in columns[index] if not is_missing(cell)]
+            if 3 * sum(map(is_number, cells)) > len(cells):
                 self.numeric.append(index)
+            elif cells:
+                self.texts[index] = [rows[at][index] for at in with_numbers[1:] or with_numbers]
             if len(self.numeric) == _COLUMNS_JUDGED:
                 break
+        # Above the names, a sentence cut at its commas is one title, and so is "Author:", "Sam".
+        spaced = set(positions[matches(pick(grid.columns[:2][-1], positions), "^ ")].tolist())
+        for at, row in rows.items():
+            is_title = row[0].endswith(":") or (row[0] and at in spaced and at + 1 not in spaced)
+            if is_title and at + 1 in rows and self.is_heading(at + 1):
+                self.filled[at] = 1
 
     def numbers(self, at: int) -> list[str]:
         return [cell for index in self.numeric if is_number(cell := self.rows[at][index])]
@@ -102,15 +104,55 @@ class _Top:
         words = self.words(at)
         return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
 
+    def is_record(self, row: list[str]) -> bool:
+        """Whether a row's text is like the data's, so that words among its numbers are strays."""
+        likeness = []
+        for index, cells in self.texts.items():
+            if row[index]:
+                shape, *usual = shapes(pa.chunked_array([[row[index], *cells]])).tolist()
+                is_category = 4 * len(set(cells)) <= len(cells)
+                likeness.append(row[index] in cells if is_category else shape in usual)
+        words = [row[index] for index in self.numeric if not is_missing(row[index])]
+        is_named = len(set(words)) == len(words) > 0 and all(map(str.istitle, words))
+        if likeness and not is_named and len(set(words)) < max(len(self.numeric), 3):
+            return all(likeness) if words else any(likeness)
+        return len(set(words)) < 2 and not self.texts
+
     def is_second_heading(self, at: int) -> bool:
         """Units, or the names again in other words."""
-        words = set(self.words(at))
-        return not (self.numbers(at) or self.measures(at)) and (self.is_units(at) or len(words) > 1)
+        is_keyed = self.rows[at][self.in_use[0]] and not self.words(at)
+        if self.numbers(at) or self.measures(at) or is_keyed or not self.numeric:
+            return False
+        is_all_words = len(set(self.words(at))) == len(self.numeric) > 1
+        return is_all_words or self.is_units(at) or not self.is_record(self.rows[at])
+
+    def tells_apart(self, names: list[str]) -> bool:
+        """Whether each column of numbers has a name of its own. The corner may be empty."""
+        own = [names[index] for index in self.numeric if names[index] or index]
+        return all(own) and len(set(own)) == len(own)
+
+    def names(self, at: int) -> list[str]:
+        """A row's cells, after those of the headings above it. Codes such as Q1 are left off."""
+        names = lower = self.rows[at]
+        while self.numeric and self.filled.get(at := at - 1, 0) > 1 and not self.measures(at):
+            upper = self.rows[at].copy()
+            cells = [upper[index] for index in self.in_use if index <= self.numeric[-1]]
+            is_group = any(right and left in ("", right) for left, right in pairwise(cells))
+            is_coded = all(re.search(r"\d", word) for word in self.words(at))
+            is_needed = not (self.tells_apart(names) and names[self.in_use[0]])
+            is_full = self.tells_apart(upper) and not is_coded and not self.measures(at + 1)
+            if not (is_group or is_needed or is_full):
+                break
+            for left, index in pairwise(self.in_use):  # a merged cell's text is in its first column
+                if not upper[index] and lower[index] and lower[left] and left in self.numeric:
+                    upper[index] = upper[left]
+            names = [*map(_joined, upper, names)]
+            lower = upper
+        return [re.sub(r"^# (?!of )", "", names[0]), *names[1:]]  # NumPy writes it as a comment
 
     def data_start(self) -> int:
-        with_numbers = [at for at in self.rows if self.numbers(at)]
-        data = (at for at in with_numbers if self.is_wide(at) and not self.is_heading(at))
-        return next(data, next(iter(self.rows)))
+        data = (at for at in self.rows if self.numbers(at) and self.is_wide(at))
+        return next((at for at in data if not self.is_heading(at)), next(iter(self.rows)))
 
     def header(self) -> tuple[int | None, list[Doubt]]:
         first = next(filter(self.is_wide, self.rows))
@@ -119,11 +161,13 @@ class _Top:
         start = self._after_preamble(self.data_start())
         above = [at for at in self.rows if at < start and self.is_heading(at)]
         named = [at for at in above if self._names_most(at)]
-        is_widest = all(self.filled[at] < self.filled[start] for at in named)
-        if is_widest and self._counts_columns(start):
+        is_named = any(self.tells_apart(self.rows[at]) for at in named)
+        if not is_named and self._counts_columns(start):
             return _unclear(start, is_header=True)
         if named:
-            return self._best_of(named, first)
+            position, doubts = self._best_of(named, first)
+            boxes = [at for at in named if at < self.data_start() < (position or 0)]
+            return position, doubts + [Doubt("table_above", {"row": at + 1}) for at in boxes[:1]]
         if len(self.numeric) > 1 and above and self.filled[above[-1]] > 1:
             return _unclear(above[-1], is_header=True)
         if start == first and self.words(start):  # some names, or some stray cells
@@ -135,24 +179,21 @@ class _Top:
         return [at for at in self.rows if at > start][:count]
 
     def _best_of(self, named: list[int], first: int) -> tuple[int | None, list[Doubt]]:
-        """Of the headings that adjoin one another just above the data, the one with the names."""
+        """Of the headings just above the data, the lowest that tells the columns apart."""
         block = [named.pop()]
         while named and (named[-1] == block[-1] - 1 or self.measures(block[-1])):
             block.append(named.pop())
-        if len(self.numeric) == 1 and self.usual > 1:
-            block.reverse()  # one word under the header is more likely a stray cell than a name
 
-        def merit(at: int) -> tuple[bool, bool, bool, int]:
-            names = {cell for cell in compress(self.rows[at], self.in_use) if not is_missing(cell)}
+        def merit(at: int) -> tuple[bool, ...]:
             is_under = at - 1 in block and self.filled[at - 1] >= self.filled[at]
-            is_units = is_under and self.is_units(at)
-            return self.is_wide(at), not self.measures(at), not is_units, len(names)
+            is_other = is_under and (self.is_units(at) or self.is_record(self.rows[at]))
+            is_whole = self.tells_apart(self.rows[at])
+            return self.is_wide(at), not self.measures(at), not is_other, is_whole
 
         best = max(block, key=merit)
         if measures := self.measures(best):
             return _unclear(best, is_header=best != first or 2 * measures < len(self.numeric))
-        has_rival = any(merit(at) == merit(best) for at in block if at != best)
-        return _unclear(best, is_header=True) if has_rival else (best, [])
+        return best, []
 
     def _names_most(self, at: int) -> bool:
         is_corner_empty = not self.rows[at][0] and self.numeric[0] == 0
@@ -161,17 +202,18 @@ class _Top:
         return 2 * named > len(self.numeric) and (self.filled[at] > 1 or self.usual <= 2)
 
     def _after_preamble(self, start: int) -> int:
-        """Pass over lines such as "Year, 2024" that stand above the real header."""
-        positions = list(self.rows)
-        before: list[int] = []
-        for at, following in pairwise(positions[:60]):
-            if at < start:
-                continue
-            if before and len(self.words(at)) == len(self.numeric) and self.numbers(following):
+        """Pass over a few rows of numbers above the real header: settings, years or a small box."""
+        earlier = [at for at in self.rows if at < start]
+        is_headless = not any(self.is_heading(at) and self._names_most(at) for at in earlier)
+        before = [start]
+        for at, following in pairwise(self._following(start, 60)):
+            row = self.rows[at]
+            if len(self.words(at)) == len(self.numeric) and self.numbers(following):
                 is_wider = self.filled[at] > max(self.filled[other] for other in before)
-                is_apart = at - 1 not in self.rows and 3 * len(before) < len(positions)
-                is_repeat = any(self.rows[at] == self.rows[o] for o in positions if o < at)
-                if (is_wider or (is_apart and self.usual <= 2)) and not is_repeat:
+                is_apart = at - 1 not in self.rows and 4 * len(before) < len(self.rows)
+                is_new = is_apart or (is_headless and len(before) < 3)
+                is_repeat = any(row == self.rows[other] for other in earlier)
+                if not is_repeat and (is_wider or (is_new and not self.is_record(row))):
                     return following
             before.append(at)
         return start
@@ -183,21 +225,22 @@ class _Top:
         if not cells or not below or not all(map(_WHOLE.fullmatch, cells)):
             return False
         steps = _steps(cells)
+        has_decimals = [not _WHOLE.fullmatch(cell) for row in below for cell in row]
         if all(map(_YEAR.fullmatch, cells)):
-            if any(row and all(map(_YEAR.fullmatch, row)) for row in below):
-                return False
-            if steps:
-                return min(steps) > 0 or max(steps) < 0
-            return self.filled[at] > 1 and not any(_WHOLE.fullmatch(c) for r in below for c in r)
+            is_alone = not any(row and all(map(_YEAR.fullmatch, row)) for row in below)
+            return is_alone and (bool(steps) or (self.filled[at] > 1 and all(has_decimals)))
         if min(steps, default=0) <= 0 or any(_steps(row) == steps for row in below):
             return False
-        # Rising numbers are not enough, since measurements can rise too.
-        has_decimals = [not _WHOLE.fullmatch(cell) for row in below for cell in row]
-        if len(steps) > 1:
+        if len(steps) > 1:  # rising numbers are not enough, since measurements can rise too
             return len(cells) > 3 and all(has_decimals)
         is_from_zero = steps == {1} and cells[0] == "0" and any(has_decimals)
         is_marked = bool(self.words(at)) or all(has_decimals)
         return len(cells) > 4 or is_from_zero or (len(cells) > 2 and is_marked)
+
+
+def _joined(upper: str, lower: str) -> str:
+    is_repeat = upper.replace(" ", "") == lower.replace(" ", "") or lower.startswith(f"{upper} ")
+    return lower if is_repeat else f"{upper} {lower}".strip()
 
 
 def _steps(cells: list[str]) -> set[int]:

@@ -16,12 +16,15 @@ MISSING_TEXT = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n",
 MISSING = MISSING_TEXT | {
     *["-", "--", "---", "–", "—", "―", "−", "ー", ".", "..", "...", "…", "*", "**", "***", ":"],
     *["n.a.", "n.a", "n.d.", "nd", "n/d", "k.a.", "-nan", "none", "nil", "missing", "unknown"],
+    *["#null!", "#div/0!", "#value!", "#ref!", "#num!", "#name?"],
     *["(null)", "(blank)", "not available", "no data", "欠損", "欠測", "不明", "なし", "該当なし"],
 }
 
 _CURRENCY = r"(?:US|[ACR])?\$|[€£¥₩₹₽₺\\]|USD|EUR|GBP|JPY|CHF"  # Shift-JIS has \ for ¥
 _UNIT = r"%|°[CF]?|[mck]?m[23]?|[mk]?g|m?[lL]|lbs?|ft|kWh|kcal|km/h|[千万]?円|[元歳人個件回点]"
 _SIGN = re.compile(f"{_CURRENCY}|(?:{_UNIT})(?=\\)?$)")
+# Statistical offices mark a figure as provisional, estimated and so on with letters or a star.
+FOOTNOTE = r"([\d:])(?: [bcdefnprsuz]{1,3}| ?[*†]+)$"
 
 
 def _tidying(sign: str) -> tuple[tuple[str, str], ...]:
@@ -30,6 +33,7 @@ def _tidying(sign: str) -> tuple[tuple[str, str], ...]:
     is_prefix = re.fullmatch(_CURRENCY + "|%", sign)
     return (
         (r"^([^0-9]{0,4})[−–▲△] ?", r"\1-"),
+        *([] if sign else [(FOOTNOTE, r"\1")]),
         (r'^="(.*)"$', r"\1"),
         (r"^'(.)", r"\1"),
         *([(rf"^([-+(]?) ?{unit} *([-+(]?[0-9.,]|-$)", r"\1\2")] if is_prefix else []),
@@ -52,9 +56,9 @@ _TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _DAY, _MONTH, _YEAR = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])", r"(19|20)\d\d"
 # Dates that would pass for numbers. A column is one only if all its cells have the same form.
 _DATES = (
-    re.compile(rf"{_YEAR}{_MONTH}({_DAY}(\d{{4}}|\d{{6}})?)?$"),
-    re.compile(rf"({_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}$"),
-    re.compile(rf"({_YEAR}\.{_MONTH}|{_MONTH}\.{_YEAR})$"),
+    rf"^{_YEAR}{_MONTH}{_DAY}(\d{{4}}|\d{{6}})?$",
+    rf"^({_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}$",
+    rf"^({_YEAR}\.{_MONTH}|{_MONTH}\.{_YEAR})$",
 )
 _PROBE_CELLS = 40
 
@@ -67,9 +71,9 @@ def is_number(cell: str) -> bool:
     """Whether one cell is a number in either format."""
     if _ANY_NUMBER.match(cell):
         return True
-    cell = unicodedata.normalize("NFKC", cell).strip()
-    if len(cell) > 40 or not any(map(str.isdigit, cell)):
+    if len(cell := cell.strip()) > 40 or not any(map(str.isdigit, cell)):
         return False
+    cell = unicodedata.normalize("NFKC", cell)
     for pattern, replacement in _tidying(usual_sign([cell])):
         cell = re.sub(pattern, replacement, cell)
     return bool(_ANY_NUMBER.match(cell))
@@ -83,6 +87,13 @@ def contains(cells: pa.ChunkedArray, sign: str) -> bool:
 
 def matches(cells: pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
     return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
+
+
+def shapes(cells: pa.ChunkedArray) -> NDArray[np.object_]:
+    """Each cell with its runs of letters and digits reduced to their kind: "Ann 12" is "Aa 9"."""
+    for run, kind in ((r"\p{Lu}+", "A"), (r"\p{Ll}+", "a"), (r"\p{Lo}+", "o"), (r"\d+", "9")):
+        cells = pc.replace_substring_regex(cells, run, kind)
+    return np.asarray(cells.fill_null(""))
 
 
 def without(cells: pa.ChunkedArray, words: frozenset[str]) -> pa.ChunkedArray:
@@ -103,17 +114,14 @@ class Numerals:
 
     def values(self, number_format: NumberFormat) -> NDArray[np.float64]:
         """NaN where a cell is missing or is no number in this format."""
-        if self.plain is not None and (number_format == "point" or not self.has_marks):
+        has_marks = self.proves is not None or self.two_ways is not None
+        if self.plain is not None and (number_format == "point" or not has_marks):
             return self.plain
         cells = pc.if_else(matches(self.tidy, _NUMBER[number_format]), self.tidy, None)
         for mark in (" ", "'", "’", "," if number_format == "point" else "."):
             if contains(cells, mark):
                 cells = pc.replace_substring(cells, mark, "")
         return _floats(pc.replace_substring(cells, ",", "."))
-
-    @property
-    def has_marks(self) -> bool:
-        return self.proves is not None or self.two_ways is not None
 
 
 def survey(cells: pa.ChunkedArray) -> Numerals | None:
@@ -123,7 +131,8 @@ def survey(cells: pa.ChunkedArray) -> Numerals | None:
     if plain is None:
         plain = _plain(tidy := without(cells, MISSING))
     probe = _probe(tidy.drop_null() if plain is None or tidy.null_count else tidy)
-    if len(probe) > 1 and any(all(map(date.match, probe)) for date in _DATES):
+    dates = [date for date in _DATES if len(probe) > 1 and all(re.match(date, c) for c in probe)]
+    if any(matches(tidy.drop_null(), date).all() for date in dates):
         return None
     if plain is None:
         if 3 * sum(is_number(cell) or is_missing(cell) for cell in probe) < len(probe):

@@ -1,6 +1,7 @@
 """From a Parquet file to named columns."""
 
 from contextlib import suppress
+from json import JSONDecodeError
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +9,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from kmeans_core.data.limits import check_bytes, check_cells, check_shape
-from kmeans_core.data.reading.layout import Body, unique_names
+from kmeans_core.data.reading.grid import Body
+from kmeans_core.data.reading.numerals import matches
 from kmeans_core.data.reading.refusals import broken_file, no_rows
+from kmeans_core.data.records import unique_names
 
 PARQUET_SIGNATURE = b"PAR1"
+_SHORT = (pa.float16(), pa.float32())
 
 
 def read_parquet(content: bytes) -> Body:
@@ -24,15 +28,27 @@ def read_parquet(content: bytes) -> Body:
         check_cells(sum(part.num_values for part in parts))  # a list holds many to a row
         # Text stays in its dictionaries until it is known to fit.
         paths = [metadata.schema.column(index).path for index in range(metadata.num_columns)]
-        table = pq.ParquetFile(pa.BufferReader(content), read_dictionary=paths).read()
+        # Spark's timestamps are read in nanoseconds by default, which end in the year 2262.
+        table = pq.ParquetFile(
+            pa.BufferReader(content), read_dictionary=paths, coerce_int96_timestamp_unit="us"
+        ).read()
+        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
         check_bytes(sum(map(_text_bytes, table.columns)))
         columns = [_plain(column) for column in table.columns]
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, UnicodeError, JSONDecodeError) as error:
         raise broken_file("Parquet") from error
     if not table.num_rows or not columns:
         raise no_rows()
-    names = (name.strip() or f"Column {i + 1}" for i, name in enumerate(table.column_names))
-    return Body(dict(zip(unique_names(names), columns, strict=True)), np.arange(len(table)) + 1)
+    names = unique_names(n.strip() or f"Column {i + 1}" for i, n in enumerate(table.column_names))
+    fields = dict(zip(names, table.schema, strict=True))
+    named = dict(zip(names, columns, strict=True))
+    spelled = [n for n, f in fields.items() if pa.types.is_decimal(f.type) or f.type in _SHORT]
+    return Body(
+        named,
+        np.arange(len(table)) + 1,
+        stored_numbers={name: matches(named[name], r"\d") for name in spelled},
+        index_columns=tuple(name for name, field in fields.items() if field.name in index),
+    )
 
 
 def _text_bytes(column: pa.ChunkedArray) -> int:
@@ -43,11 +59,9 @@ def _text_bytes(column: pa.ChunkedArray) -> int:
 
 
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Numbers as they are, and anything else as text."""
+    """Text for most types: a decimal keeps every digit, and float32's 0.1 stays 0.1."""
     if pa.types.is_integer(column.type) or pa.types.is_float64(column.type):
         return column
-    if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
-        return column.cast(pa.string()).cast(pa.float64())  # so that a float32 0.1 stays 0.1
     if not pa.types.is_duration(column.type):  # which would be cast to a bare count
         with suppress(pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, records, raw bytes
             return column.cast(pa.large_string()).fill_null("")

@@ -11,17 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
-from kmeans_core.data.reading.grid import pick
-from kmeans_core.data.reading.layout import Body
-from kmeans_core.data.reading.numerals import (
-    MISSING,
-    MISSING_TEXT,
-    Numerals,
-    contains,
-    matches,
-    survey,
-    without,
-)
+from kmeans_core.data.reading import numerals
+from kmeans_core.data.reading.grid import Body, pick
+from kmeans_core.data.reading.numerals import MISSING, Numerals, contains, matches, survey, without
 from kmeans_core.data.records import Doubt, NumberFormat, ReadOptions
 from kmeans_core.errors import InputError
 
@@ -40,7 +32,10 @@ def read_values(body: Body, options: ReadOptions) -> Values:
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
         surveys = pool.map(lambda name: _survey(body, name), body.columns)
         found = {name: s for name, s in zip(body.columns, surveys, strict=True) if s is not None}
+        lists = _lists(body, found, options)
+        found = {name: column for name, column in found.items() if name not in lists}
         usual, doubts = _usual_format(body, found, options)
+        doubts += [Doubt("list_column", _cell(body, name, at)) for name, at in lists.items()]
 
         def convert(name: str) -> NDArray[np.float64] | None:
             if not pa.types.is_large_string(body.columns[name].type):
@@ -61,24 +56,48 @@ def read_values(body: Body, options: ReadOptions) -> Values:
         if values is not None:
             odd = _strays(cells, values, found.get(name))
             count = int(np.isfinite(values).sum())
-            if count > len(odd) and len(odd) <= max(2, count // 5):
-                columns[name] = narrowed(
+            if count > len(odd) and (len(odd) <= max(2, count // 5) or _is_gap(cells, odd, values)):
+                columns[name] = _narrowed(
                     np.where(np.isinf(values), np.nan, values) if len(odd) else values
                 )
                 strays[name] = odd
-                doubts += _percent_doubts(body, name, values)
+                doubts += _sign_doubts(body, name, values)
                 continue
             if count >= len(odd) > 0:
                 doubts.append(
                     Doubt("mixed_column", _cell(body, name, odd[0]) | {"count": len(odd)})
                 )
-        columns[name] = as_text(cells)
+        columns[name] = _as_text(cells)
     strays = {name: odd for name, odd in strays.items() if len(odd)}
     return Values(pd.DataFrame(columns, copy=False), strays, usual, doubts)
 
 
-def as_text(cells: pa.ChunkedArray) -> ExtensionArray:
-    return pd.array(without(cells.cast(pa.large_string()), MISSING_TEXT), dtype="str")
+def _is_gap(cells: pa.ChunkedArray, odd: NDArray[np.intp], values: NDArray[np.float64]) -> bool:
+    """One or two words, such as "refused", stand for gaps however often they come among figures."""
+    words = pc.unique(pick(cells, odd)).cast(pa.large_string())
+    return len(words) <= 2 and not matches(words, r"\d").any() and len(np.unique(values)) > 6
+
+
+def _as_text(cells: pa.ChunkedArray) -> ExtensionArray:
+    text = without(cells := cells.cast(pa.large_string()), numerals.MISSING_TEXT)
+    if text.null_count and 2 * matches(text, "^[A-Z]{2}$").sum() > len(text) - text.null_count:
+        text = without(cells, numerals.MISSING_TEXT - {"na"})  # among EU and AS, NA is a code too
+    return pd.array(text, dtype="str")
+
+
+def _lists(body: Body, found: dict[str, Numerals], options: ReadOptions) -> dict[str, int]:
+    """Columns of ticked boxes, in which 1,3 is not 1.3, with the position of such a cell."""
+    commas = [name for name, column in found.items() if column.proves == "comma"]
+    lists = {}
+    for name in commas if options.number_format != "comma" else []:
+        if matches((cells := found[name].tidy).drop_null(), r"^[1-9]\d?(,[1-9]\d?)*$").all():
+            ticked = [
+                [*map(int, cell.split(","))] for cell in pc.unique(cells.drop_null()).tolist()
+            ]
+            is_sure = options.separator == "," or max(map(len, ticked)) > 2
+            if is_sure and all(boxes == sorted(set(boxes)) and boxes[-1] < 20 for boxes in ticked):
+                lists[name] = int(matches(cells, ",").argmax())
+    return lists if len(lists) == len(commas) else {}
 
 
 def _survey(body: Body, name: str) -> Numerals | None:
@@ -93,15 +112,15 @@ def _survey(body: Body, name: str) -> Numerals | None:
 
 
 def _strays(
-    cells: pa.ChunkedArray, values: NDArray[np.float64], numerals: Numerals | None
+    cells: pa.ChunkedArray, values: NDArray[np.float64], column: Numerals | None
 ) -> NDArray[np.intp]:
     gaps = np.flatnonzero(~np.isfinite(values))
-    if numerals is None or not len(gaps):
+    if column is None or not len(gaps):
         return gaps[np.isinf(values[gaps])]
-    return np.compress(without(pick(numerals.tidy, gaps), MISSING).is_valid(), gaps)
+    return np.compress(without(pick(column.tidy, gaps), MISSING).is_valid(), gaps)
 
 
-def narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
+def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
     """Whole numbers as integers, in memory that pandas may write to."""
     whole = all((part == np.rint(part)).all() for part in (values[:100], values))
     if whole and max(values.max(), -values.min()) <= 2**53:
@@ -109,18 +128,20 @@ def narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.in
     return np.require(values, requirements="W")
 
 
-def _cell(body: Body, name: str, position: int) -> dict[str, object]:
+def _cell(body: Body, name: str, position: int | np.intp) -> dict[str, object]:
     value = str(body.columns[name][position].as_py()).strip()
     return {"column": name, "row": int(body.row_numbers[position]), "value": value}
 
 
-def _percent_doubts(body: Body, name: str, values: NDArray[np.float64]) -> list[Doubt]:
-    """12% is read as 12, which is not on the scale of a 0.12 beside it."""
-    cells = body.columns[name]
-    if not pa.types.is_large_string(cells.type) or not contains(cells, "%"):
-        return []
-    bare = np.flatnonzero(~matches(cells, "%") & (np.abs(values) > 0) & (np.abs(values) < 1))
-    return [Doubt("mixed_percent", _cell(body, name, bare[0]))] if len(bare) else []
+def _sign_doubts(body: Body, name: str, values: NDArray[np.float64]) -> list[Doubt]:
+    """Footnote marks are dropped, and 12% is read as 12, not on the scale of a 0.12 beside it."""
+    cells, found = body.columns[name], {}
+    if pa.types.is_large_string(cells.type):
+        if contains(cells, "%"):
+            found["mixed_percent"] = ~matches(cells, "%") & (values != 0) & (np.abs(values) < 1)
+        if any(contains(cells, sign) for sign in " *†"):
+            found["footnote_marks"] = matches(cells, numerals.FOOTNOTE) & np.isfinite(values)
+    return [Doubt(code, _cell(body, name, at.argmax())) for code, at in found.items() if at.any()]
 
 
 def _usual_format(
@@ -129,7 +150,7 @@ def _usual_format(
     """The format of the columns whose own cells do not settle it."""
     if options.number_format:
         return options.number_format, []
-    proofs = [numerals.proves for numerals in found.values() if numerals.proves]
+    proofs = [column.proves for column in found.values() if column.proves]
     unsettled = [(name, n.two_ways) for name, n in found.items() if n.two_ways is not None]
     if len(set(proofs)) == 1 or not unsettled:
         return max(proofs, key=proofs.count, default="point"), []
@@ -151,13 +172,13 @@ def _usual_format(
     return guesses[0], doubts
 
 
-def _guess(numerals: Numerals, position: int, separator: str | None) -> NumberFormat | None:
+def _guess(column: Numerals, position: int, separator: str | None) -> NumberFormat | None:
     """The likely format of a column of cells such as 1,234 or 1.234, or None if it is a toss-up."""
     if separator == ",":
         return "point"
     # 980 beside 1,234 suggests thousands: a fixed three decimals would have made it 980,000.
-    grouped = matches(numerals.tidy, r"^[-+]?\d{2,3}$").any()
-    if "." in numerals.tidy[position].as_py():
+    grouped = matches(column.tidy, r"^[-+]?\d{2,3}$").any()
+    if "." in column.tidy[position].as_py():
         return None if grouped or separator == ";" else "point"
     if separator == ";":
         return None if grouped else "comma"

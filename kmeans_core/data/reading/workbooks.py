@@ -19,13 +19,14 @@ from python_calamine import (
 )
 
 from kmeans_core.data.limits import MARGIN_ROWS, check_shape
-from kmeans_core.data.reading.archives import check_archive
+from kmeans_core.data.reading.archives import checked_archive
 from kmeans_core.data.reading.grid import Grid, transpose
-from kmeans_core.data.reading.refusals import broken_file, empty_file
+from kmeans_core.data.reading.refusals import broken_file, empty_file, unsupported
 from kmeans_core.errors import InputError
 
-ZIP_SIGNATURE = b"PK\x03\x04"
-XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx and .ods, and of .xls
+# Other programs use the container of .xls too. Each names its main stream.
+_STREAMS = {"WordDocument": "Word", "PowerPoint Document": "PowerPoint", "__substg1.0_": "Outlook"}
 
 
 def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
@@ -55,15 +56,16 @@ def sheet_names(content: bytes) -> tuple[str, ...]:
 @contextmanager
 def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        if content.startswith(ZIP_SIGNATURE):
-            check_archive(content)
+        if content.startswith(SIGNATURES[0]):
+            content = checked_archive(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             yield book
     except PasswordError as error:
         message = "The workbook has a password. Save a copy without one."
         raise InputError("password_protected", message) from error
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise broken_file("Excel") from error
+        kinds = [kind for name, kind in _STREAMS.items() if name.encode("utf-16-le") in content]
+        raise (unsupported(kinds[0]) if kinds else broken_file("Excel")) from error
 
 
 def _sheets(book: CalamineWorkbook) -> tuple[list[str], tuple[str, ...]]:
@@ -95,6 +97,7 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
-        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+        return "-" * (cell.days < 0) + clock
     return cell.value if isinstance(cell, CellError) else str(cell)
