@@ -31,6 +31,10 @@ def test_a_total_anywhere_with_a_rate_and_rounding(at):
     assert set_aside(np.insert(DATA, at, total, axis=0)) == [at]
 
 
+def test_a_total_of_losses():
+    assert set_aside(-np.insert(DATA, 3, DATA.sum(axis=0), axis=0)) == [3]
+
+
 def test_subtotals_below_or_above_their_rows_with_a_grand_total():
     rows = np.vstack([*map(closed, GROUPS), DATA.sum(axis=0)])
     totals = [5, 10, 17, 19, 24, 29, 30]
@@ -84,3 +88,8 @@ def test_clean_data_raises_no_doubt(name):
     table = read_table(frame.to_csv(index=False).encode(), "f")
     assert table.doubts == ()
     np.testing.assert_array_equal(table.frame, frame)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_largest_figures_raise_no_warning():
+    assert set_aside(np.insert(DATA, [2, 9], 1e308, axis=0)) == []

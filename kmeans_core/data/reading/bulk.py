@@ -9,6 +9,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from kmeans_core.data.limits import MARGIN_ROWS, MAX_CELLS, MAX_ROWS, check_shape
@@ -41,14 +42,14 @@ def read_bulk(content: bytes, sample: Table) -> Body | None:
     except pa.ArrowInvalid:
         return None
     check_shape(*parsed.shape)
-    is_bare, is_header = np.ones(len(parsed), bool), np.array(all(map(is_number, numbers)))
+    is_bare, is_header = np.array(True), np.array(all(map(is_number, numbers)))
     for name, cells in zip(parsed.column_names, parsed.columns, strict=True):
         if name in numbers:
-            if cells.null_count != np.count_nonzero(~np.isfinite(values := np.asarray(cells))):
+            if not pc.all(pc.is_finite(cells), min_count=0).as_py():
                 return None  # inf is a stray cell
-            is_bare &= np.isnan(values) if cells.null_count else False
+            is_bare = is_bare & (np.asarray(cells.is_null()) if cells.null_count else False)
             if is_header.any():  # names such as 2024 would parse where the header is repeated
-                is_header = is_header & (values == pd.to_numeric(name, errors="coerce"))
+                is_header = is_header & (np.asarray(cells) == pd.to_numeric(name, errors="coerce"))
         elif contains(cells, "\n") or (contains(cells, '"') and matches(cells, '^ +"').any()):
             return None  # a quote that is padded, or perhaps never closed
     if is_bare.any() or is_header.any():

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from kmeans_core.data.records import Table, row_doubts
@@ -35,7 +36,7 @@ def without_gap_codes(table: Table) -> Table:
 def _far_codes(column: NDArray[np.float64]) -> list[float]:
     if not {np.fmin.reduce(column), np.fmax.reduce(column)} & _CODES:
         return []
-    values = np.unique(column[~np.isnan(column)])
+    values = np.sort(pd.unique(column[~np.isnan(column)]))
     is_code = np.isin(values, list(_CODES))
     if len(others := values[~is_code]) < 2:
         return []

@@ -132,7 +132,7 @@ class Top:
         return all(own) and len(set(own)) == len(own)
 
     def names(self, at: int) -> list[str]:
-        """A row's cells, after those of the headings above it. Codes such as Q1 are left off."""
+        """A row's cells, after those of the headings above it. A row of codes is left off."""
         names = lower = self.rows[at]
         while self.numeric and self.filled.get(at := at - 1, 0) > 1 and not self.measures(at):
             upper = self.rows[at].copy()
@@ -210,7 +210,7 @@ class Top:
             row = self.rows[at]
             if len(self.words(at)) == len(self.numeric) and self.numbers(following):
                 is_wider = self.filled[at] > max(self.filled[other] for other in before)
-                is_apart = at - 1 not in self.rows and 4 * len(before) < len(self.rows)
+                is_apart = at - 1 not in self.rows and 4 * len(before) < min(len(self.rows), 50)
                 is_new = is_apart or (is_headless and len(before) < 3)
                 is_repeat = any(row == self.rows[other] for other in earlier)
                 if not is_repeat and (is_wider or (is_new and not self.is_record(row))):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -86,7 +85,7 @@ def _is_log(top: Top) -> bool:
     signs = (
         len(set(cells)) == 1 or re.search(r"\d:\d\d", cells[-1]) for cells in top.texts.values()
     )
-    return 2 * len(top.numeric) < top.usual and any(signs)
+    return 2 * len(top.numeric) < len(top.in_use) and any(signs)
 
 
 def _where_all(
@@ -101,19 +100,14 @@ def _where_all(
 
 def _repeats(grid: Grid, header: Header, rows: Positions) -> Positions:
     """Files joined end to end, and printed reports, repeat their header."""
-    if header.position is None:
-        return rows[:0]
-    for column in grid.columns:
-        rows = _where_all([column], rows, partial(_equals, column[header.position]))
-    return rows
-
-
-def _equals(cell: pa.Scalar, cells: pa.ChunkedArray) -> NDArray[np.bool_]:
-    return np.asarray(pc.equal(cells, cell))
+    for column in grid.columns if header.names else ():
+        rows = rows[np.asarray(pc.equal(pick(column, rows), column[header.position]), bool)]
+    return rows if header.names else rows[:0]
 
 
 def _without_figures(grid: Grid, header: Header, rows: Positions) -> Positions:
-    columns = (grid.columns[index] for index in header.top.numeric)
+    columns = [grid.columns[index] for index in header.top.numeric]
+    rows = _where_all(columns, rows, lambda cells: ~matches(cells, r"^-?\d[\d.,]*$"))  # quicker
     return _where_all(columns, rows, lambda cells: ~matches(cells, _FIGURE))
 
 
@@ -136,7 +130,7 @@ def _notes(grid: Grid, header: Header, rows: Positions) -> Positions:
     usual = np.median(grid.widths[rows])
     odd = rows[grid.widths[rows] != usual]
     notes = _where_all(grid.columns[:1], odd, lambda cells: matches(cells, r"^\s*#\D"))
-    for at, row in reversed(grid.rows(rows[-10:]).items()):  # such as "Count:", 120
+    for at, row in grid.rows(rows[-10:]).items():  # such as "Count:", 120
         cells = [cell for cell in row if cell]
         if cells[0].endswith(":") and len(cells) < header.top.usual:
             notes = np.append(notes, at)

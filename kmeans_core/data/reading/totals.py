@@ -20,13 +20,14 @@ _UNLIKELY = 1e-3  # the most chance of a coincidence at which a row is set aside
 _HINT = r"(?i)^\s*((grand |sub-?)?totals?|sum|mean|average|[合総小]?\s*計|平均)\s*(\(.*\))?:?\s*$"
 
 
+@np.errstate(all="ignore")  # figures so large that they overflow match nothing
 def find_totals(body: Body, frame: pd.DataFrame) -> tuple[Positions, Positions]:
     """The positions of totals and closing statistics, and of rows that are only named as such."""
     numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "if"]
     if not numbers or len(frame) < 3:
         return np.arange(0), np.arange(0)
     sums = _Sums([frame[name].to_numpy() for name in numbers[:_COLUMNS_JUDGED]])
-    for name, cells in list(body.columns.items())[:3]:
+    for name, cells in list(body.columns.items())[:2]:
         if pa.types.is_large_string(cells.type) and (name not in numbers or frame[name].hasnans):
             sums.is_named |= matches(cells, _HINT)
     is_blank = frame.iloc[:, 0].isna().to_numpy()
@@ -47,7 +48,7 @@ class _Sums:
     def __init__(self, columns: list[Floats]) -> None:
         self.columns = columns
         self.is_named, self.is_unlabelled = np.zeros((2, len(columns[0])), bool)
-        self.largest = np.array([max(np.fmax.reduce(c), -np.fmin.reduce(c)) for c in columns])
+        self.overview = _overview(columns)
         # The step in which a column's figures are given: the coarser, the likelier a coincidence.
         head = np.nan_to_num(self.at(slice(200))).clip(-1e12, 1e12)
         step = np.gcd.reduce(np.rint(head * 1e6).astype(np.int64)) / 1e6
@@ -74,6 +75,7 @@ class _Sums:
         """Each sums the rows since the one before. One that follows at once sums several runs."""
         found: list[int] = []
         outer = np.zeros((2, len(self.columns)))  # since the last sum of runs, and since the start
+        largest = np.abs(self.at(self.overview[2]).diagonal())
         start, size, joint = 0, 32, 1.0
         while start < len(order):
             block = np.nan_to_num(self.at(rows := order[start : start + size]))
@@ -95,7 +97,7 @@ class _Sums:
                     outer[0], start = 0, start + 1
             elif start + size >= len(order):
                 break
-            elif size > _LONG_RUN and np.mean(np.abs(before[-1]) > self.largest) > 0.7:
+            elif size > _LONG_RUN and np.mean(np.abs(before[-1]) > largest) > 0.7:
                 break  # the running sums have outgrown the figures
             else:
                 size *= 8
@@ -107,8 +109,7 @@ class _Sums:
         columns = [column[rows] for column in self.columns] if found.any() else self.columns
         if len(rows) < 4:
             return []
-        filled = (c[~np.isnan(c)] if np.isnan(c.sum()) else c for c in columns)
-        total, counts = np.array([(c.sum(dtype=float), len(c)) for c in filled]).T
+        total, counts, largest = _overview(columns) if found.any() else self.overview
         for count in range(min(_CLOSING_ROWS, len(rows) - 3), 0, -1):
             tail = self.at(last := rows[-count:])
             rest, step = total - np.nansum(tail, axis=0), _last_digit(tail)
@@ -124,12 +125,25 @@ class _Sums:
                 hits = (np.abs(tail - statistics[:, None]) <= step / 2).sum(axis=2).max(axis=0)
                 if (2 * hits > np.isfinite(tail).sum(axis=1).clip(1)).all():
                     return list(last)
-        for row in {rows[(column == np.fmax.reduce(column)).argmax()] for column in columns}:
+        for row in np.unique(rows[largest]):
             others = total - np.nan_to_num(own := self.at(row))
             is_more = self.is_named[row] and len(rows) > 5 and (own > np.abs(others)).all()
             if is_more or self.chance(row, others) < _UNLIKELY:  # a list may leave out the smallest
                 return [row]
         return []
+
+
+def _overview(columns: list[Floats]) -> tuple[Floats, Positions, Positions]:
+    """Each column's sum, its number of figures, and the position of the one farthest from 0."""
+    facts = []
+    for column in columns:
+        gaps = np.isnan(column)
+        filled = np.where(gaps, 0, column) if gaps.any() else column
+        high, low = filled.argmax(), filled.argmin()
+        far = high if filled[high] > -filled[low] else low
+        facts.append((filled.sum(dtype=float), len(column) - np.count_nonzero(gaps), far))
+    total, counts, largest = map(np.array, zip(*facts, strict=True))
+    return total, counts, largest
 
 
 def _is_near(own: Floats, total: Floats) -> NDArray[np.bool_]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
 from kmeans_core.data.reading import numerals
-from kmeans_core.data.reading.grid import Body, pick
+from kmeans_core.data.reading.grid import Body, Positions, pick
 from kmeans_core.data.reading.numerals import MISSING, Numerals, contains, matches, survey, without
 from kmeans_core.data.records import Doubt, NumberFormat, ReadOptions
 from kmeans_core.errors import InputError
@@ -23,7 +23,7 @@ _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 @dataclass(frozen=True)
 class Values:
     frame: pd.DataFrame
-    strays: dict[str, NDArray[np.intp]]
+    strays: dict[str, Positions]
     number_format: NumberFormat
     doubts: list[Doubt]
 
@@ -37,42 +37,41 @@ def read_values(body: Body, options: ReadOptions) -> Values:
         usual, doubts = _usual_format(body, found, options)
         doubts += [Doubt("list_column", _cell(body, name, at)) for name, at in lists.items()]
 
-        def convert(name: str) -> NDArray[np.float64] | None:
-            if not pa.types.is_large_string(body.columns[name].type):
-                return np.asarray(body.columns[name].cast(pa.float64(), safe=False))
-            if name not in found:
-                return None
-            values = found[name].values(options.number_format or found[name].proves or usual)
-            if (stored := body.stored_numbers.get(name)) is not None:
-                values = values.copy()
-                values[stored] = body.columns[name].filter(stored).cast(pa.float64())
-            return values
-
-        converted = list(pool.map(convert, body.columns))
-
-    columns: dict[str, object] = {}
-    strays = {}
-    for (name, cells), values in zip(body.columns.items(), converted, strict=True):
-        if values is not None:
-            odd = _strays(cells, values, found.get(name))
-            count = int(np.isfinite(values).sum())
-            if count > len(odd) and (len(odd) <= max(2, count // 5) or _is_gap(cells, odd, values)):
-                columns[name] = _narrowed(
-                    np.where(np.isinf(values), np.nan, values) if len(odd) else values
-                )
-                strays[name] = odd
-                doubts += _sign_doubts(body, name, values)
-                continue
-            if count >= len(odd) > 0:
-                doubts.append(
-                    Doubt("mixed_column", _cell(body, name, odd[0]) | {"count": len(odd)})
-                )
-        columns[name] = _as_text(cells)
-    strays = {name: odd for name, odd in strays.items() if len(odd)}
-    return Values(pd.DataFrame(columns, copy=False), strays, usual, doubts)
+        read = list(
+            pool.map(lambda n: _column(body, n, found.get(n), options, usual), body.columns)
+        )
+    frame = pd.DataFrame(dict(zip(body.columns, (c for c, _, _ in read), strict=True)), copy=False)
+    strays = {name: odd for name, (_, odd, _) in zip(body.columns, read, strict=True) if len(odd)}
+    return Values(frame, strays, usual, doubts + [doubt for *_, own in read for doubt in own])
 
 
-def _is_gap(cells: pa.ChunkedArray, odd: NDArray[np.intp], values: NDArray[np.float64]) -> bool:
+def _column(
+    body: Body, name: str, found: Numerals | None, options: ReadOptions, usual: NumberFormat
+) -> tuple[object, Positions, list[Doubt]]:
+    """Its numbers or its text, the positions of its strays, and what is doubtful about it."""
+    cells = body.columns[name]
+    if not pa.types.is_large_string(cells.type):
+        values = np.asarray(cells.cast(pa.float64(), safe=False))
+    elif found is None:
+        return _as_text(cells), np.arange(0), []
+    else:
+        values = found.values(options.number_format or found.proves or usual)
+        if (stored := body.stored_numbers.get(name)) is not None:
+            values = values.copy()
+            values[stored] = cells.filter(stored).cast(pa.float64())
+    gaps = np.flatnonzero(~np.isfinite(values))
+    is_odd = (
+        without(pick(found.tidy, gaps), MISSING).is_valid() if found else np.isinf(values[gaps])
+    )
+    odd, count = gaps[np.asarray(is_odd, bool)], len(values) - len(gaps)
+    if count > len(odd) and (len(odd) <= max(2, count // 5) or _is_gap(cells, odd, values)):
+        values = np.where(np.isinf(values), np.nan, values) if len(odd) else values
+        return _narrowed(values), odd, _sign_doubts(body, name, values) if found else []
+    mixed = _cell(body, name, odd[0]) | {"count": len(odd)} if count >= len(odd) > 0 else None
+    return _as_text(cells), odd[:0], [Doubt("mixed_column", mixed)] if mixed else []
+
+
+def _is_gap(cells: pa.ChunkedArray, odd: Positions, values: NDArray[np.float64]) -> bool:
     """One or two words, such as "refused", stand for gaps however often they come among figures."""
     words = pc.unique(pick(cells, odd)).cast(pa.large_string())
     return len(words) <= 2 and not matches(words, r"\d").any() and len(np.unique(values)) > 6
@@ -91,9 +90,7 @@ def _lists(body: Body, found: dict[str, Numerals], options: ReadOptions) -> dict
     lists = {}
     for name in commas if options.number_format != "comma" else []:
         if matches((cells := found[name].tidy).drop_null(), r"^[1-9]\d?(,[1-9]\d?)*$").all():
-            ticked = [
-                [*map(int, cell.split(","))] for cell in pc.unique(cells.drop_null()).tolist()
-            ]
+            ticked = [[*map(int, cell.split(","))] for cell in pc.unique(cells).tolist() if cell]
             is_sure = options.separator == "," or max(map(len, ticked)) > 2
             if is_sure and all(boxes == sorted(set(boxes)) and boxes[-1] < 20 for boxes in ticked):
                 lists[name] = int(matches(cells, ",").argmax())
@@ -109,15 +106,6 @@ def _survey(body: Body, name: str) -> Numerals | None:
         return survey(cells)
     # A workbook's own numbers have no format, and say nothing of the numbers typed as text.
     return survey(pc.if_else(stored, pa.scalar("0", cells.type), cells))
-
-
-def _strays(
-    cells: pa.ChunkedArray, values: NDArray[np.float64], column: Numerals | None
-) -> NDArray[np.intp]:
-    gaps = np.flatnonzero(~np.isfinite(values))
-    if column is None or not len(gaps):
-        return gaps[np.isinf(values[gaps])]
-    return np.compress(without(pick(column.tidy, gaps), MISSING).is_valid(), gaps)
 
 
 def _narrowed(values: NDArray[np.float64]) -> NDArray[np.float64] | NDArray[np.int64]:
@@ -136,11 +124,10 @@ def _cell(body: Body, name: str, position: int | np.intp) -> dict[str, object]:
 def _sign_doubts(body: Body, name: str, values: NDArray[np.float64]) -> list[Doubt]:
     """Footnote marks are dropped, and 12% is read as 12, not on the scale of a 0.12 beside it."""
     cells, found = body.columns[name], {}
-    if pa.types.is_large_string(cells.type):
-        if contains(cells, "%"):
-            found["mixed_percent"] = ~matches(cells, "%") & (values != 0) & (np.abs(values) < 1)
-        if any(contains(cells, sign) for sign in " *†"):
-            found["footnote_marks"] = matches(cells, numerals.FOOTNOTE) & np.isfinite(values)
+    if contains(cells, "%"):
+        found["mixed_percent"] = ~matches(cells, "%") & (values != 0) & (np.abs(values) < 1)
+    if any(contains(cells, sign) for sign in " *†"):
+        found["footnote_marks"] = matches(cells, numerals.FOOTNOTE) & np.isfinite(values)
     return [Doubt(code, _cell(body, name, at.argmax())) for code, at in found.items() if at.any()]
 
 
