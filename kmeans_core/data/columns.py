@@ -60,7 +60,7 @@ class Selection:
 def suggest_columns(table: Table) -> Suggestion:
     numbers = table.number_columns
     typed = table.first_cells(_TYPED_ROWS)
-    head = table.frame[list(numbers)].head(_PROBE_ROWS).astype(float)
+    head = table.frame.head(_PROBE_ROWS)[list(numbers)].astype(float).reset_index(drop=True)
     levels = head.iloc[:, :30].nunique()
     # In a survey most answers are on a short scale, and these are the measurements.
     is_survey = (few := int(levels.between(2, _MAX_LEVELS).sum())) >= 4 and 2 * few > len(levels)

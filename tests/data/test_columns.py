@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -113,3 +115,10 @@ def test_evenly_spread_coordinates_are_no_ids():
 def test_the_index_that_pandas_stored_is_not_clustered(name):
     frame = pd.DataFrame({"x": X, "y": Y}, index=pd.Index(SCATTERED, name=name))
     assert suggest_columns(read_table(frame.to_parquet(), "f")).features == ("x", "y")
+
+
+def test_a_frame_may_have_any_index():
+    table = table_of({"client": SCATTERED * 1001 + 7, "x": X, "y": Y})
+    frame = table.frame.set_axis(cycle("a", "b"))
+    frame.iloc[0, 0] = frame.iloc[1, 0]
+    assert suggest_columns(replace(table, frame=frame)).left_out == {"client": "id"}

@@ -43,6 +43,11 @@ def test_subtotals_below_or_above_their_rows_with_a_grand_total():
     assert set_aside(np.roll(rows, 1, axis=0)) == [0, *(row + 1 for row in totals[:-1])]
 
 
+def test_a_near_miss_does_not_break_a_long_chain_of_subtotals():
+    groups = np.random.default_rng(0).integers(10, 999, (2_000, 4, 3))
+    assert set_aside(np.vstack([*map(closed, groups)])) == list(range(4, 10_000, 5))
+
+
 def test_subtotals_of_subtotals():
     halves = [GROUPS[:2], GROUPS[2:]]
     blocks = [np.vstack([*map(closed, half), np.vstack(half).sum(axis=0)]) for half in halves]

@@ -25,7 +25,7 @@ def tab_separated(text: str) -> str:
     )
     sample = max(paragraphs, key=lambda part: len(_with_figures(part)))
     data = _with_figures(sample)
-    if not data:
+    if not data or max(map(len, data)) > 50_000:  # nobody lines up such lines
         return "\n".join("\t".join(_at_blanks(line)) for line in lines)
 
     def regularity(split: Splitter) -> tuple[int, int]:

@@ -83,9 +83,9 @@ class _Sums:
             is_sure = joint < _UNLIKELY**2
             near = _is_near(block, before).sum(axis=1) + self.is_named[rows] > 1
             near[1:2] &= is_sure | self.is_named[rows[1:2]]  # or else it is a mere duplicate
-            chances = ((at, self.chance(rows[at], before[at])) for at in near.nonzero()[0].tolist())
-            end, chance = next((c for c in chances if c[1] < (0.3 if is_sure else 0.01)), (0, 1))
-            if end:
+            hits = near.nonzero()[0][:20].tolist()
+            chance, end = min([(1.0, 0), *((self.chance(rows[i], before[i]), i) for i in hits)])
+            if chance < (0.3 if is_sure else 0.01):
                 found.append(rows[end])
                 outer += before[end]
                 # Any row of the run might have matched by chance, unless this one stands out.
