@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
+from kmeans_core.data.workbooks import sheet_names
 
 from kmeans_core.data.columns import Suggestion, suggest_columns
 from kmeans_core.data.records import NO_HEADER, ReadOptions, Table
 from kmeans_core.data.tables import kind_of, read_table
-from kmeans_core.data.workbooks import sheet_names
 from kmeans_core.errors import InputError
 from kmeans_ui import settings
 from kmeans_ui.store import recall, remember, server_store, visitor

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 import numpy as np
 import pandas as pd
 import streamlit as st
+from kmeans_core.data.layout import unique_names
 
 from kmeans_core.checks import Floats
 from kmeans_core.data import export
 from kmeans_core.data.generators import classic
-from kmeans_core.data.layout import unique_names
 from kmeans_core.errors import InputError
 from kmeans_ui import settings
 from kmeans_ui.own_data.holding import PASTED, Upload, require_upload
