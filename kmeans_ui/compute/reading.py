@@ -5,8 +5,8 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from kmeans_core.data.columns import suggest_columns
-from kmeans_core.data.tables import kind_of, read_table
-from kmeans_core.data.workbooks import sheet_names
+from kmeans_core.data.tables import kind_of, read_table, sheet_names
+
 from kmeans_core.errors import InputError
 from kmeans_ui.compute.jobs import LONG_SECONDS, Report, Task
 from kmeans_ui.compute.store import STORE
