@@ -9,9 +9,8 @@ import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from kmeans_core.checks import Floats
-from kmeans_core.data.layout import unique_names
-from kmeans_core.data.numerals import survey
-from kmeans_core.data.records import NO_HEADER, ReadOptions, Table
+from kmeans_core.data.reading.numerals import survey
+from kmeans_core.data.records import NO_HEADER, ReadOptions, Table, unique_names
 from kmeans_core.errors import InputError
 
 Source = pd.DataFrame | Table

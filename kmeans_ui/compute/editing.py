@@ -40,16 +40,6 @@ def type_start(s: Settings, rows: Rows) -> Settings:
     return changes.place_start(s, rows) if rows else changes.forget_start(s)
 
 
-def open_clustering(s: Settings, centroids: Floats) -> Settings:
-    """Make a search's centroids the start, with enough updates left for the run to settle."""
-    data = data_of(s)
-    start = _readable(centroids, data)
-    labels, _ = nearest(data.points, data.scaled.from_original(np.array(start)))
-    if not np.array_equal(labels, nearest(data.points, centroids)[0]):
-        start = _in_own_units(centroids, data)
-    return changes.place_start(s, start).but(max_iter=None, searched=True)
-
-
 def apply_action(s: Settings, action: dict[str, Any]) -> Settings:
     """What a gesture in the player does."""
     match action["type"]:
@@ -98,10 +88,6 @@ def _check_start(rows: Rows, data: Dataset) -> None:
         raise BadValueError("address.start_columns", wanted=len(data.columns), found=len(rows[0]))
 
 
-def _in_own_units(centroids: Floats, data: Dataset) -> Rows:
-    return tuple(map(tuple, data.scaled.to_original(centroids).tolist()))
-
-
 def _readable(centroids: Floats, data: Dataset) -> Rows:
     """In the data's own units, rounded to few enough digits to edit."""
     # The median gap between rows stays small beside one far outlier, as the range would not.
@@ -113,7 +99,7 @@ def _readable(centroids: Floats, data: Dataset) -> Rows:
         tuple(
             value if at is None else round(value, at) for value, at in zip(row, places, strict=True)
         )
-        for row in _in_own_units(centroids, data)
+        for row in data.scaled.to_original(centroids).tolist()
     )
 
 

@@ -1,4 +1,4 @@
-"""The chosen columns of the visitor's table, as data to cluster."""
+"""The visitor's table, prepared as segment() prepares it, as data to cluster."""
 
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from kmeans_core.data.columns import select_rows
+from kmeans_core.checks import Integers
 from kmeans_core.data.records import Table
+from kmeans_core.segments import Preparation, Prepared, prepare
 from kmeans_ui.compute.store import cached, size_of
 from kmeans_ui.compute.tabs import upload_of
-from kmeans_ui.player.dataset import Dataset, scale
+from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.session.upload import Columns
+from kmeans_ui.session.upload import Aside
 
 LONGEST_NAME = 80
 MOST_CLASSES = 254  # the player has a byte for a class, and rows without one need a value too
@@ -21,16 +23,44 @@ MOST_CLASSES = 254  # the player has a byte for a class, and rows without one ne
 
 @dataclass(frozen=True, kw_only=True)
 class OwnData(Dataset):
-    kept: NDArray[np.intp]  # positions in the table
-    dropped: NDArray[np.intp]
-    gaps: dict[str, int]  # how many each chosen column has, if any
+    prepared: Prepared
     nbytes: int = field(default=0, repr=False)
 
 
+def choices_of(s: Settings) -> Preparation:
+    """The columns' roles, the logarithms and the handling of gaps."""
+    return s.columns or upload_of(s).defaults
+
+
+def choose_columns(s: Settings, choices: Preparation) -> Settings:
+    """Centroids and axes belong to the old columns. K stays, since a link may have brought it."""
+    in_order = tuple(filter(choices.clustered.__contains__, upload_of(s).table.number_columns))
+    if in_order != choices_of(s).clustered:
+        s = changes.forget_start(s).but(x=None, y=None)
+    return s.but(columns=replace(choices, clustered=in_order))
+
+
+def rows_aside(s: Settings) -> tuple[int, ...]:
+    return s.aside.rows if s.aside.origin == upload_of(s).origin else ()
+
+
+def set_aside(s: Settings, rows: set[int], is_aside: bool = True) -> Settings:
+    """Set rows aside by their numbers, or put them back."""
+    rows = rows.union(rows_aside(s)) if is_aside else set(rows_aside(s)) - rows
+    return s.but(aside=Aside(upload_of(s).origin, tuple(sorted(rows))))
+
+
 def own_data_of(s: Settings) -> OwnData:
-    table, columns = upload_of(s).table, s.columns
-    key = s.file + blake2b(repr((columns, s.standardise)).encode(), digest_size=16).hexdigest()
-    data = cached((key, "data"), lambda: _build(key, table, columns, s.standardise))
+    table, choices, aside = upload_of(s).table, choices_of(s), rows_aside(s)
+    key = (
+        s.file + blake2b(repr((choices, s.standardise, aside)).encode(), digest_size=16).hexdigest()
+    )
+
+    def build() -> OwnData:
+        positions = tuple(np.flatnonzero(np.isin(table.row_numbers, aside)).tolist())
+        return _build(key, table, replace(choices, standardise=s.standardise, set_aside=positions))
+
+    data = cached((key, "data"), build)
     if data.unlabelled is None:
         return data
     return replace(data, classes=(*data.classes, s.text("data.no_label")))
@@ -40,30 +70,28 @@ def plain_number(value: float) -> str:
     return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
-def _build(key: str, table: Table, columns: Columns, standardised: bool) -> OwnData:
-    rows = select_rows(table, columns.features)
-    gaps = table.frame[list(columns.features)].iloc[rows.dropped].isna().sum()
-    truth, classes = _classes(table, columns.label, rows.kept)
-    names = None if columns.row_name is None else _names(table, columns.row_name, rows.kept)
+def _build(key: str, table: Table, choices: Preparation) -> OwnData:
+    prepared = prepare(table, choices)
+    truth, classes = _classes(table, choices.label, prepared.kept)
+    names = None if choices.name is None else _names(table, choices.name, prepared.kept)
     return OwnData(
         key,
-        scale(rows.points, standardised),
-        standardised,
-        columns.features,
+        prepared,
+        choices.standardise,
+        choices.clustered,
         truth,
         classes,
-        table.row_numbers[rows.kept],
+        table.row_numbers[prepared.kept],
         names,
-        kept=rows.kept,
-        dropped=rows.dropped,
-        gaps={str(name): int(count) for name, count in gaps.items() if count},
+        logged=prepared.transform.logged,
         unlabelled=len(classes) if truth is not None and truth.max() == len(classes) else None,
-        nbytes=rows.points.nbytes + 3 * table.row_numbers.nbytes + size_of(names),
+        prepared=prepared,
+        nbytes=prepared.points.nbytes + 3 * table.row_numbers.nbytes + size_of(names),
     )
 
 
 def _classes(
-    table: Table, label: str | None, kept: NDArray[np.intp]
+    table: Table, label: str | None, kept: Integers
 ) -> tuple[NDArray[np.intp] | None, tuple[str, ...]]:
     """Each row's class, with one past the last for a gap, and the classes' names."""
     if label is None:
@@ -75,7 +103,7 @@ def _classes(
     return np.where(codes < 0, len(values), codes), tuple(word(v)[:LONGEST_NAME] for v in values)
 
 
-def _names(table: Table, column: str, kept: NDArray[np.intp]) -> "pd.Series[str]":
+def _names(table: Table, column: str, kept: Integers) -> "pd.Series[str]":
     # Only the typed cells know that customer 1 is 0001, or that a country's code is NA.
     cells = table.typed(None)[column].take(kept).cast("large_string").fill_null("")
     names = pd.Series(pd.array(cells, dtype="str"))

@@ -3,12 +3,19 @@
 import secrets
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, get_args
 
 from kmeans_core.errors import InputError
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.session.upload import Columns, File, Upload
+from kmeans_ui.session.upload import File, Upload
+
+if TYPE_CHECKING:
+    from kmeans_core.segments import Preparation
+
+# The file that is clustered, another one to label, and saved segments to label it with.
+Use = Literal["own", "other", "segments"]
 
 
 @dataclass(frozen=True)
@@ -20,15 +27,13 @@ class Refusal:
     details: dict[str, object]
 
 
-@dataclass(eq=False)
-class Tab:
-    """It holds the keys of files. The files themselves are in the store, and only there."""
+@dataclass
+class Slot:
+    """The place of one file. It holds keys: the file itself is in the store, and only there."""
 
-    token: str = field(default_factory=secrets.token_urlsafe)
     upload_key: str = ""
     waiting_key: str = ""  # a file that is yet to be read, or that may be read in another way
     refusal: Refusal | None = None
-    choices: dict[Hashable, Columns] = field(default_factory=dict)  # by set of headers
 
     @property
     def upload(self) -> Upload | None:
@@ -39,23 +44,10 @@ class Tab:
         file: File | None = STORE.get((self.waiting_key, "file"))
         return file
 
-    def hand_in(self, file: File) -> "Tab":
-        """Keep a file to be read. A duplicated tab parts from its original here."""
-        tab = self
-        if STORE.is_shared((self.token, "tab")):
-            tab = replace(self, token=Tab().token, waiting_key="", choices=dict(self.choices))
-        tab.dismiss()
-        tab.waiting_key = secrets.token_hex()
-        try:
-            STORE.put((tab.token, "tab"), tab, pinned=True)
-            STORE.put((tab.waiting_key, "file"), file, pinned=True)
-        except InputError as error:
-            tab.refusal = Refusal(file.name, error.code, error.details)
-        return tab
-
     def dismiss(self) -> None:
-        """Drop the waiting file, and keep the data."""
-        STORE.drop((self.waiting_key, "file"))
+        """Drop the waiting file, and keep the upload."""
+        if self.waiting_key not in ("", self.upload_key):
+            STORE.forget(self.waiting_key)
         self.waiting_key, self.refusal = "", None
 
     def forget(self) -> None:
@@ -63,18 +55,44 @@ class Tab:
         if self.upload_key:
             STORE.forget(self.upload_key)
         self.upload_key = ""
-        self.choices.clear()
+
+
+@dataclass(eq=False)
+class Tab:
+    token: str = field(default_factory=secrets.token_urlsafe)
+    slots: dict[Use, Slot] = field(default_factory=lambda: {use: Slot() for use in get_args(Use)})
+    choices: "dict[Hashable, Preparation | None]" = field(default_factory=dict)  # by set of headers
+
+    def keep_files(self) -> bool:
+        """Whether it has any. What a connected visitor asks the store for does not expire."""
+        STORE.get((self.token, "tab"))
+        files = [file for slot in self.slots.values() for file in (slot.upload, slot.waiting)]
+        return any(files)
+
+    def hand_in(self, use: Use, file: File) -> "Tab":
+        """Keep a file to be read. A duplicated tab parts from its original here."""
+        tab = self
+        if STORE.is_shared((self.token, "tab")):
+            slots = {name: Slot(slot.upload_key) for name, slot in self.slots.items()}
+            tab = Tab(slots=slots, choices=dict(self.choices))
+        slot = tab.slots[use]
+        slot.dismiss()
+        slot.waiting_key = secrets.token_hex()
+        try:
+            STORE.put((tab.token, "tab"), tab, pinned=True)
+            STORE.put((slot.waiting_key, "file"), file, pinned=True)
+        except InputError as error:
+            slot.refusal = Refusal(file.name, error.code, error.details)
+        return tab
 
     def fit(self, s: Settings) -> Settings:
         """The settings, naming this tab's upload and no other."""
-        for key in ((self.token, "tab"), (self.waiting_key, "file")):
-            STORE.get(key)  # what a connected visitor uses does not expire
-        upload = self.upload
+        upload = self.slots["own"].upload
         if s.data != "upload" or upload is None:
             return s.but(file=None) if s.file else s
         headers = _headers(upload)
         if s.file != upload.key:
-            columns = _first_columns(upload, self.choices.get(headers))
+            columns = _usable(self.choices.get(headers), upload)
             # A start from a link waits for the file. One among another file's rows does not.
             s = changes.forget_start(s).but(x=None, y=None) if s.file_name else s
             s = s.but(file=upload.key, file_name=upload.file.name, columns=columns)
@@ -100,14 +118,12 @@ def upload_of(s: Settings) -> Upload:
     raise InputError("no_upload", "No file has been uploaded.")
 
 
-def _first_columns(upload: Upload, chosen: Columns | None) -> Columns:
-    """What the visitor last chose under these headers, or else the suggestion."""
-    if chosen and (
-        features := tuple(filter(chosen.features.__contains__, upload.table.number_columns))
-    ):
-        return chosen._replace(features=features)
-    suggestion = upload.suggestion
-    return Columns(suggestion.features, suggestion.label, suggestion.row_name)
+def _usable(chosen: "Preparation | None", upload: Upload) -> "Preparation | None":
+    """An earlier choice, without the columns that hold no numbers in this file."""
+    if chosen is None:
+        return None
+    clustered = tuple(filter(chosen.clustered.__contains__, upload.table.number_columns))
+    return replace(chosen, clustered=clustered) if clustered else None
 
 
 def _headers(upload: Upload) -> Hashable:

@@ -13,11 +13,13 @@ from kmeans_core.metrics import Classes
 if TYPE_CHECKING:
     import pandas as pd
 
+    from kmeans_core.segments import Prepared
+
 
 @dataclass(frozen=True)
 class Dataset:
     key: str  # equal keys mean equal contents: caches rely on it
-    scaled: Scaled
+    scaled: "Scaled | Prepared"
     standardised: bool
     columns: tuple[str, ...]
     truth: NDArray[np.intp] | None = None  # positions in `classes`, of which there are at most 255
@@ -25,12 +27,17 @@ class Dataset:
     row_numbers: NDArray[np.intp] | None = None  # None means 1, 2, 3, ...
     row_names: "pd.Series[str] | None" = None
     round_blobs: bool = False
+    logged: tuple[str, ...] = ()  # the columns whose logarithm is clustered
     unlabelled: int | None = None  # the last class, if it stands for a gap in the label column
 
     @property
     def points(self) -> Floats:
         """The points in the space that is clustered, shape (n, d)."""
         return self.scaled.points
+
+    @property
+    def is_rescaled(self) -> bool:
+        return self.standardised or bool(self.logged)
 
     def true_classes(self) -> Classes | None:
         """The labels to score against, in which a gap is no class."""

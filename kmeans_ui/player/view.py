@@ -37,6 +37,7 @@ def axis_names(data: Dataset, view: View, text: Texts) -> list[str]:
     if view.projection:
         return [text("view.component", number=number) for number in (1, 2)]
     names = [data.columns[column] for column in view.columns]
+    names = [text("view.logged", name=name) if name in data.logged else name for name in names]
     return [text("view.standardised", name=name) for name in names] if data.standardised else names
 
 

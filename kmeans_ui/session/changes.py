@@ -6,12 +6,11 @@ from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui.session.address import packed, split_query, unpacked
 from kmeans_ui.session.coordinates import Rows
 from kmeans_ui.session.settings import HOME, LARGEST_SEED, Settings
-from kmeans_ui.session.upload import Columns
 
 # What belongs to one kind of data, and waits on the shelf while another is shown.
 _OF_THE_DATA = (
-    *("k", "start", "searched", "standardise", "draw", "x", "y"),
-    *("file", "file_name", "columns"),
+    *("k", "start", "standardise", "draw", "x", "y"),
+    *("file", "file_name", "columns", "aside", "names"),
 )
 _RANDOM_START = "random-points"
 
@@ -29,17 +28,10 @@ def choose_data(s: Settings, name: str) -> Settings:
     )
 
 
-def choose_columns(s: Settings, columns: Columns) -> Settings:
-    """Centroids and axes belong to the old features. K stays, since a link may have brought it."""
-    if columns.features != s.columns.features:
-        s = forget_start(s).but(x=None, y=None)
-    return s.but(columns=columns)
-
-
 def forget_file(s: Settings) -> Settings:
     """Nothing that came from the file stays: its name, its columns, or centroids among its rows."""
     own = forget_start(choose_data(s, "upload"))
-    own = own.but(file=None, file_name=None, columns=None, x=None, y=None)
+    own = own.but(file=None, file_name=None, columns=None, aside=None, names=None, x=None, y=None)
     return choose_data(own, s.data)
 
 
@@ -70,13 +62,13 @@ def new_start(s: Settings) -> Settings:
 
 
 def place_start(s: Settings, rows: Rows) -> Settings:
-    return s.but(start=rows, k=len(rows), searched=None)
+    return s.but(start=rows, k=len(rows))
 
 
 def forget_start(s: Settings) -> Settings:
     if not s.start:
         return s
-    return s.but(k=s.k, start=() if s.source.start else None, searched=None)
+    return s.but(k=s.k, start=() if s.source.start else None)
 
 
 def choose_policy(s: Settings, name: str) -> Settings:
@@ -86,6 +78,16 @@ def choose_policy(s: Settings, name: str) -> Settings:
 
 def turn_to(s: Settings, page: str) -> Settings:
     return end_detour(s).but(page=page)
+
+
+def settle_run(s: Settings, is_linked: bool) -> Settings:
+    """Results show the best clustering, unless their link names a run. `run` then says which."""
+    names_a_run = bool(s.start or s.chosen.keys() & {"init", "seed"})
+    if s.page != "results":
+        return s.but(run=None) if "run" in s.chosen else s
+    return (
+        s.but(run="mine" if is_linked else "best") if names_a_run and "run" not in s.chosen else s
+    )
 
 
 def begin_detour(s: Settings, borrowed: Settings) -> Settings:

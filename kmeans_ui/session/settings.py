@@ -1,9 +1,10 @@
 """Everything that a visitor has chosen, as one frozen value."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,8 +14,18 @@ from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui.session.coordinates import Rows, for_address, parse_rows
 from kmeans_ui.session.drawing import Stroke, parse_strokes, show_strokes
 from kmeans_ui.session.parsers import BadValueError, at_most, decimal, one_of, several_of, whole
-from kmeans_ui.session.upload import Columns, parse_columns, show_columns
+from kmeans_ui.session.upload import (
+    Aside,
+    Name,
+    parse_aside,
+    parse_columns,
+    parse_names,
+    show_columns,
+)
 from kmeans_ui.texts import LANGUAGES, Texts
+
+if TYPE_CHECKING:
+    pass
 
 T = TypeVar("T")
 
@@ -35,7 +46,7 @@ SCREENS = (
     *("break", "division", "drag", "repair", "policies", "keep", "origin"),
     *("later", "rates", "map", "find"),
 )
-RESULT_TABS = ("clusters", "centroids", "typical", "silhouette", "truth", "download")
+RESULT_TABS = ("clusters", "centroids", "typical", "silhouette", "truth", "download", "reuse")
 EVERY_START, BEST = "all", "best"
 
 
@@ -91,9 +102,9 @@ class Setting(Generic[T]):
         return self.default(settings) if callable(self.default) else self.default
 
 
-def _switch(default: "bool | Callable[[Settings], bool]", private: bool = False) -> Setting[bool]:
+def _switch(default: "bool | Callable[[Settings], bool]") -> Setting[bool]:
     parse = one_of(("0", "1"))
-    return Setting(default, lambda value: parse(value) == "1", lambda on: f"{on:d}", private)
+    return Setting(default, lambda value: parse(value) == "1", lambda on: f"{on:d}")
 
 
 def _names(
@@ -133,7 +144,8 @@ class Settings:
     draw = Setting[tuple[Stroke, ...]]((), parse_strokes, show_strokes)
     file = Setting[str]("", str, private=True)  # the key of the upload that `columns` belong to
     file_name = Setting[str]("", str, private=True)  # outlives the file, to say what is missing
-    columns = Setting[Columns](Columns(), parse_columns, show_columns, private=True)
+    columns: ClassVar["Setting[Preparation | None]"] = Setting(None, parse_columns, show_columns, private=True)
+    aside = Setting[Aside](Aside(), parse_aside, json.dumps, private=True)
 
     # The run. Placed centroids are in the data's own units, and overrule `k` and `init`.
     k = Setting[int](lambda s: len(s.start) or s.source.k or s.centres, whole(1, MOST_CLUSTERS))
@@ -144,7 +156,6 @@ class Settings:
         at_most(MOST_CLUSTERS, parse_rows, "address.too_many_rows"),
         for_address,
     )
-    searched = _switch(False, private=True)  # whether a search placed the start
     on_empty = Setting[str](lambda s: s.source.on_empty, one_of(POLICIES))
     max_iter = Setting[int](300, whole(1, MOST_UPDATES))
 
@@ -185,6 +196,8 @@ class Settings:
     # /choose_k and /results
     max_k = Setting[int](10, whole(2, MOST_CLUSTERS))
     tab = Setting[str](RESULT_TABS[0], one_of(RESULT_TABS))
+    run = Setting[str]("best", one_of(("best", "mine")))
+    names = Setting[tuple[Name, ...]]((), parse_names, json.dumps, private=True)
 
     def but(self, **changes: object) -> "Settings":
         """These settings with some changed. None brings a default back."""

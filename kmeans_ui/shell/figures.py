@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -41,18 +41,30 @@ def show_chart(figure: Any, key: str, alt: str, clickable: bool = False) -> dict
     return dict(event.selection.points[0])
 
 
+class Shaded(NamedTuple):
+    """A table's cell with a colour, from -2 for very low to 2 for very high."""
+
+    content: str
+    level: int
+
+
 def show_table(head: Iterable[object], rows: Iterable[Iterable[object]], name: str) -> None:
     """A plain table. `st.table` would read its cells as Markdown."""
+    st.html(table_markup(head, rows, name))
 
-    def cells(contents: Iterable[object], start: str, end: str) -> str:
-        return "".join(f"{start}{html.escape(str(content))}{end}" for content in contents)
 
+def table_markup(head: Iterable[object], rows: Iterable[Iterable[object]], name: str) -> str:
+    def cell(content: object, tag: str = "td", attributes: str = "") -> str:
+        if isinstance(content, Shaded):
+            return cell(content.content, attributes=f' class="km-level-{content.level:d}"')
+        return f"<{tag}{attributes}>{html.escape(str(content))}</{tag}>"
+
+    names = "".join(cell(content, "th", " scope=col") for content in head)
     body = "".join(
-        f"<tr>{cells([first], '<th scope=row>', '</th>')}{cells(rest, '<td>', '</td>')}</tr>"
+        f"<tr>{cell(first, 'th', ' scope=row')}{''.join(map(cell, rest))}</tr>"
         for first, *rest in rows
     )
-    st.html(
+    return (
         f'<div class="km-table" tabindex="0" role="group" aria-label="{html.escape(name)}"><table>'
-        f"<thead><tr>{cells(head, '<th scope=col>', '</th>')}</tr></thead>"
-        f"<tbody>{body}</tbody></table></div>"
+        f"<thead><tr>{names}</tr></thead><tbody>{body}</tbody></table></div>"
     )

@@ -66,7 +66,7 @@ def settle(visit: Visit, page: str) -> Settings:
             visit.notices.append(s.text.refusal(error))
         except BadValueError as error:
             visit.notices.append(s.text.markdown(error.text_key, **error.details))
-    visit.settings, notices = editing.fit_to_data(s)
+    visit.settings, notices = editing.fit_to_data(changes.settle_run(s, visit.is_restored))
     visit.notices += notices
     return visit.settings
 
@@ -89,7 +89,7 @@ def tell_tab(visit: Visit) -> None:
         },
         "pages": PAGES,
         "isRestored": visit.is_restored,
-        "token": tab.token if tab.upload_key or tab.waiting_key else "",
+        "token": tab.token if tab.keep_files() else "",
         "visit": visit.name,
         "answered": visit.answered[-1],
     }

@@ -72,7 +72,7 @@ def _data(s: Settings) -> None:
         st.toggle(text("sidebar.standardise"), help=explanation, **bind(s, "standardise"))
     if (s.draw or s.data == "typed") and (data := data_if_any(s)):
         label = text("sidebar.download_points")
-        download_button(s, label, "points.csv", lambda: _as_csv(data), width="stretch")
+        download_button(label, "points.csv", lambda: _as_csv(data), width="stretch")
     if s.draw:
         label = text("sidebar.clear_drawing")
         st.button(label, width="stretch", **does(lambda s: s.but(draw=None)))
@@ -119,7 +119,7 @@ _PARTS: dict[str, tuple[Callable[[Settings], None], ...]] = {
     "step_through": (_data, _axes, _k, _start, _advanced),
     "compare": (_data, _k, _advanced),
     "choose_k": (_data,),
-    "results": (_data, _k, _start, _advanced),
+    "results": (_data, _k),
 }
 
 

@@ -63,13 +63,13 @@ def choose(s: Settings, label: str, topic: str, names: Sequence[str], tied: dict
 
 
 def download_button(
-    s: Settings, label: str, name: str, build: Callable[[], bytes], **looks: Any
+    label: str, name: str, build: Callable[[], bytes], data_key: str = "", **looks: Any
 ) -> None:
-    """The file is built on a click, outside the page's run."""
+    """The file is built on a click, outside the page's run, and goes with the data at that key."""
     media_type = _MEDIA_TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
 
     def ticket() -> str:
         download = downloads.Download(name, media_type or "text/plain", build())
-        return downloads.offer(download, s.file)
+        return downloads.offer(download, data_key)
 
     st.download_button(label, ticket, name, on_click="ignore", **looks)

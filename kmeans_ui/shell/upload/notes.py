@@ -13,18 +13,17 @@ from kmeans_ui.session.upload import Upload
 from kmeans_ui.shell.upload.receiving import option_words
 from kmeans_ui.texts import Texts, literal
 
-ROWS_NAMED = 12
+_ROWS_ASIDE = ("skipped_rows", "totals_left_out", "second_table")
+_ROWS_NAMED = 12
 _CELLS_NAMED, _COLUMNS_NAMED = 5, 8
 
 
 def size_note(upload: Upload, text: Texts) -> str:
-    rows, columns = upload.table.frame.shape
-    return text(
-        "data.size",
-        name=literal(upload.file.name),
-        rows=text("data.rows", count=rows),
-        columns=text("data.columns", count=columns),
-    )
+    table, name = upload.table, literal(upload.file.name)
+    if len(table.sheets) > 1:
+        name = text("data.sheet_of", name=name, sheet=literal(str(table.read_as.sheet)))
+    rows, columns = text("data.rows", count=len(table.frame)), len(table.frame.columns)
+    return text("data.size", name=name, rows=rows, columns=text("data.columns", count=columns))
 
 
 def reading_note(table: Table, text: Texts) -> str:
@@ -35,8 +34,9 @@ def reading_note(table: Table, text: Texts) -> str:
     return text("data.read_as", choices=" · ".join(parts))
 
 
-def doubt_notes(table: Table, text: Texts) -> list[str]:
-    return _first([_doubt(doubt, text) for doubt in sorted(table.doubts, key=_first_row)], text)
+def doubt_notes(table: Table, text: Texts, with_rows_aside: bool = True) -> list[str]:
+    doubts = [doubt for doubt in table.doubts if with_rows_aside or doubt.code not in _ROWS_ASIDE]
+    return _first([_doubt(doubt, text) for doubt in sorted(doubts, key=_first_row)], text)
 
 
 def stray_notes(upload: Upload, features: Iterable[str], text: Texts) -> list[str]:
@@ -56,15 +56,16 @@ def stray_notes(upload: Upload, features: Iterable[str], text: Texts) -> list[st
 
 
 def dropped_note(table: Table, data: OwnData, text: Texts) -> str:
-    worst = sorted(data.gaps, key=data.gaps.__getitem__, reverse=True)[:_CELLS_NAMED]
-    gaps = [text("data.gaps", column=literal(name), count=data.gaps[name]) for name in worst]
-    return text(
-        "data.dropped",
-        count=len(data.dropped),
-        total=len(table.frame),
-        columns=_listed(gaps, len(data.gaps), text),
-        rows=row_list(table.row_numbers[data.dropped], ROWS_NAMED, text),
-    )
+    """Empty if no row lacks so many figures that it gets no segment."""
+    dropped, fills = data.prepared.dropped, data.prepared.preparation.fill_gaps
+    if not len(dropped):
+        return ""
+    rows = row_list(table.row_numbers[dropped], _ROWS_NAMED, text)
+    return text("data.too_few_figures" if fills else "data.dropped", count=len(dropped), rows=rows)
+
+
+def column_list(names: list[str], text: Texts) -> str:
+    return _listed(list(map(literal, names[:_COLUMNS_NAMED])), len(names), text)
 
 
 def row_list(numbers: NDArray[np.int64], most: int, text: Texts) -> str:
@@ -79,11 +80,12 @@ def _first_row(doubt: Doubt) -> int:
 def _doubt(doubt: Doubt, text: Texts) -> str:
     details: dict[str, Any] = dict(doubt.details)
     key = f"data.doubt.{doubt.code}"
-    if "rows" in details:
-        rows = _listed([str(row) for row in details["rows"]], details["count"], text)
-        return text(key, rows=rows, count=details["count"])
     if "value" in details:
-        details["value"] = details["value"][:LONGEST_NAME]
+        details["value"] = str(details["value"])[:LONGEST_NAME]
+    if "rows" in details:
+        words = {name: literal(details[name]) for name in ("column", "value") if name in details}
+        rows = _listed([str(row) for row in details["rows"]], details["count"], text)
+        return text(key, rows=rows, count=details["count"], **words)
     if doubt.code == "header_unclear":
         key += ".names" if details["is_header"] else ".data"
     elif doubt.code == "number_format":

@@ -16,6 +16,8 @@ from kmeans_core.data.records import (
 )
 from kmeans_core.data.tables import kind_of
 from kmeans_ui.compute.reading import reading_task
+from kmeans_ui.compute.store import KEEP_SECONDS
+from kmeans_ui.compute.tabs import Slot, Use
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.session.upload import PASTED, File
@@ -31,13 +33,21 @@ _SEPARATOR_NAMES = dict(
 )
 
 
-def show_uploader(text: Texts) -> None:
-    files = serial()
-    key = f"upload_{files}"
+def slot(use: Use = "own") -> Slot:
+    return current_visit().tab.slots[use]
+
+
+def kept_note(text: Texts) -> str:
+    return text("data.kept", count=max(1, round(KEEP_SECONDS / 60)))
+
+
+def show_uploader(text: Texts, use: Use = "own") -> None:
+    files = _serial()
+    key = f"upload_{use}_{files}"
 
     def take() -> None:
-        if files == serial() and (file := st.session_state[key]):
-            _hand_in(File(file.name, file.getvalue(), ReadOptions()))
+        if files == _serial() and (file := st.session_state[key]):
+            _hand_in(use, File(file.name, file.getvalue(), ReadOptions()))
         internals.drop_uploaded_files()
 
     # The uploader's own words are English in any language, so the style sheet replaces them.
@@ -46,41 +56,39 @@ def show_uploader(text: Texts) -> None:
         for name in ("browse", "drop", "not_sent")
     )
     st.html(f"<style>:root {{ {words} }} {asset('upload/upload.css')}</style>")
-    st.file_uploader(text("data.file"), key=key, on_change=take, label_visibility="collapsed")
+    st.file_uploader(
+        text(f"data.file.{use}"), key=key, on_change=take, label_visibility="collapsed"
+    )
 
 
 def show_paste_box(text: Texts) -> None:
     """Cells stay in the box until they are the upload."""
-    key = f"paste_{current_visit().tab.upload_key}"
+    key = f"paste_{slot().upload_key}"
 
     def take() -> None:
-        _hand_in(File(PASTED, st.session_state[key].encode(errors="replace"), ReadOptions()))
+        _hand_in("own", File(PASTED, st.session_state[key].encode(errors="replace"), ReadOptions()))
 
     with st.form(f"{key}_form", border=False):
         st.text_area(text("data.paste_label"), key=key, height=140)
         st.form_submit_button(text("data.paste_button"), on_click=take)
 
 
-def serial() -> int:
-    """Part of widgets' keys, so that each file gets fresh ones."""
-    count: int = current_visit().scratch.get("files", 0)
-    return count
+def read_what_has_arrived(text: Texts, use: Use = "own") -> None:
+    place = slot(use)
+    if place.refusal is None and (file := place.waiting):
+        is_read = result_of(
+            reading_task(place, file, text("data.reading")), on_cancel=place.dismiss
+        )
+        apply(lambda s: changes.choose_data(s, "upload") if is_read and use == "own" else s)
 
 
-def read_what_has_arrived(text: Texts) -> None:
-    tab = current_visit().tab
-    if tab.refusal is None and (file := tab.waiting):
-        is_read = result_of(reading_task(tab, file, text("data.reading")), on_cancel=tab.dismiss)
-        apply(lambda s: changes.choose_data(s, "upload") if is_read else s)
-
-
-def show_refusal(text: Texts, all_options: bool) -> None:
+def show_refusal(text: Texts, all_options: bool, use: Use = "own") -> None:
     """Why the last file was refused, with the choices that might mend it."""
-    tab = current_visit().tab
-    refusal, file, upload = tab.refusal, tab.waiting, tab.upload
+    place = slot(use)
+    refusal, file, upload = place.refusal, place.waiting, place.upload
     if refusal is None:
         return
-    is_reread = file and upload and file.content is upload.file.content
+    is_reread = file and upload and file.arrival == upload.file.arrival
     sentences = [
         text.markdown("data.not_reread" if is_reread else "data.not_loaded", name=refusal.name),
         text.markdown(f"errors.{refusal.code}", **refusal.details),
@@ -91,32 +99,36 @@ def show_refusal(text: Texts, all_options: bool) -> None:
     if file and refusal.code == "ambiguous_number":
         with st.container(horizontal=True):
             for name in NUMBER_FORMATS:
-                label = text(f"data.number_format.{name}")
-                st.button(label, type="primary", on_click=_reread, args=("number_format", name))
+                label, choice = text(f"data.number_format.{name}"), (use, "number_format", name)
+                st.button(label, f"{name}_{use}", type="primary", on_click=reread, args=choice)
     if file and all_options:
-        show_reading_options(file, ReadOptions(), text)
+        show_reading_options(file, ReadOptions(), text, use=use)
     if upload or file:
-        st.button(text("data.dismiss" if upload else "data.forget"), on_click=tab.dismiss)
+        label = text("data.dismiss" if upload else "data.forget")
+        st.button(label, f"dismiss_{use}", on_click=place.dismiss)
 
 
-def show_reading_options(file: File, read_as: ReadOptions, text: Texts) -> None:
-    """A list for each choice that bears on this kind of file."""
+def show_reading_options(
+    file: File, read_as: ReadOptions, text: Texts, use: Use = "own", only: Sequence[str] = ()
+) -> None:
+    """A list for each choice that bears on this kind of file, or for `only` some of them."""
     kind = kind_of(file.content)
-    choices: dict[str, Sequence[object]] = {}
-    if current_visit().tab.refusal and len(file.sheets) > 1:
-        choices["sheet"] = file.sheets
+    choices: dict[str, Sequence[object]] = {"sheet": file.sheets} if len(file.sheets) > 1 else {}
     if kind == "text":
         choices |= {"encoding": ENCODINGS, "separator": SEPARATORS}
     if kind != "parquet":
         choices["header_row"] = range(NO_HEADER, MARGIN_ROWS + 1)
-    choices["number_format"] = NUMBER_FORMATS
+    choices |= {"number_format": NUMBER_FORMATS, "gap_codes": (False,)}
     with st.container(horizontal=True):
         for name, values in choices.items():
-            _option(name, values, getattr(file.options, name), getattr(read_as, name), text)
+            if name in only or not only:
+                _option(
+                    use, name, values, getattr(file.options, name), getattr(read_as, name), text
+                )
 
 
 def show_sheets(file: File, sheet: str | None, text: Texts) -> None:
-    st.selectbox(text("data.option.sheet"), file.sheets, width=300, **_tie("sheet", sheet))
+    st.selectbox(text("data.option.sheet"), file.sheets, width=300, **_tie("own", "sheet", sheet))
 
 
 def option_words(name: str, value: Any, text: Texts) -> str:
@@ -126,11 +138,13 @@ def option_words(name: str, value: Any, text: Texts) -> str:
         return text(f"data.separator.{_SEPARATOR_NAMES.get(value, 'other')}", sign=value)
     if name == "sheet":
         return str(value)
+    if name == "gap_codes":
+        return text("data.keep_codes")
     return text(f"data.{name}.{value}")
 
 
 def _option(
-    name: str, values: Sequence[object], chosen: object, found: object, text: Texts
+    use: Use, name: str, values: Sequence[object], chosen: object, found: object, text: Texts
 ) -> None:
     automatic = text("data.automatic")
     if chosen is None and found is not None:
@@ -143,27 +157,34 @@ def _option(
         range(len(options)),
         format_func=labels.__getitem__,
         width=250,
-        **_tie(name, options.index(chosen), options.__getitem__),
+        **_tie(use, name, options.index(chosen), options.__getitem__),
     )
 
 
-def _tie(name: str, shown: Any, meaning: Callable[[Any], object] = str) -> dict[str, Any]:
-    def reread(s: Settings, value: Any) -> Settings:
-        _reread(name, meaning(value))
+def _tie(use: Use, name: str, shown: Any, meaning: Callable[[Any], object] = str) -> dict[str, Any]:
+    def change(s: Settings, value: Any) -> Settings:
+        reread(use, name, meaning(value))
         return s
 
-    return tie(f"read_{name}_{serial()}_{bool(current_visit().tab.refusal)}", shown, reread)
+    return tie(f"read_{use}_{name}_{_serial()}_{bool(slot(use).refusal)}", shown, change)
 
 
-def _reread(name: str, value: Any) -> None:
-    tab = current_visit().tab
-    if file := tab.waiting or (tab.upload.file if tab.upload else None):
+def reread(use: Use, name: str, value: Any) -> None:
+    """Read the file again, with one option changed."""
+    waiting, upload = slot(use).waiting, slot(use).upload
+    if file := waiting or (upload.file if upload else None):
         others = ReadOptions() if name == "sheet" else file.options
-        _hand_in(replace(file, options=replace(others, **{name: value})))
+        _hand_in(use, replace(file, options=replace(others, **{name: value})))
 
 
-def _hand_in(file: File) -> None:
+def _hand_in(use: Use, file: File) -> None:
     """Keep the file for `read_what_has_arrived`: a callback has no place to show progress."""
     visit = current_visit()
-    visit.tab = visit.tab.hand_in(file)
-    visit.scratch["files"] = serial() + 1
+    visit.tab = visit.tab.hand_in(use, file)
+    visit.scratch["files"] = _serial() + 1
+
+
+def _serial() -> int:
+    """Part of widgets' keys, so that each file gets fresh ones."""
+    count: int = current_visit().scratch.get("files", 0)
+    return count

@@ -1,23 +1,27 @@
 """The page `/choose_k`: three measures over a range of K, and the K that they suggest."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from kmeans_core.choosing_k import Candidate, KChoice, Suggestion, choose_k
-from kmeans_ui.compute import editing
-from kmeans_ui.compute.jobs import Task
+from kmeans_core.segments import Level, levels_of
+from kmeans_ui.compute.jobs import LONG_SECONDS, Task
 from kmeans_ui.compute.sources import data_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.palette import colour
+from kmeans_ui.session import changes
 from kmeans_ui.session.settings import MOST_CLUSTERS, Settings
 from kmeans_ui.shell.app import page_sidebar
 from kmeans_ui.shell.figures import show_chart, show_table
-from kmeans_ui.shell.visit import apply, current_visit
+from kmeans_ui.shell.visit import apply
 from kmeans_ui.shell.widgets import bind
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, number
+from kmeans_ui.views.choose_k.splits import MOST_DRAWN, split_chart
 
 # Each measure, and the figure of a candidate that it draws.
 _MEASURES = {"elbow": "inertia", "silhouette": "silhouette", "gap": "gap"}
@@ -36,7 +40,6 @@ def show_choose_k(s: Settings) -> None:
     )
     with st.container():
         choice = result_of(task)
-    current_visit().scratch["choice_of_k"] = task.key
     with st.container(horizontal=True, vertical_alignment="center"):
         _show_suggestion(choice.suggestion, text)
         suggested = choice.suggestion.k
@@ -46,10 +49,36 @@ def show_choose_k(s: Settings) -> None:
         for place, measure in zip(st.columns(3, gap="medium"), _MEASURES, strict=True)
     ]
     pressed = _show_buttons(choice, text) or (suggested if is_taken else None)
-    _show_particulars(choice, max_k, text)
     if k := next(filter(None, [*clicked, pressed]), None):
-        centroids = choice.candidates[k - 1].centroids
-        apply(lambda s: editing.open_clustering(s, centroids).but(page="results"))
+        apply(partial(_open, k=k))
+    with st.container():
+        levels = result_of(
+            Task(
+                (*task.key, "levels"),
+                lambda report: levels_of(data.points, choice, progress=report),
+                text("choose_k.splits.working"),
+                min(LONG_SECONDS, task.seconds),  # one go-ahead serves the whole page
+            )
+        )
+    _show_splits(levels, text)
+    _show_particulars(choice, levels, max_k, text)
+
+
+def _open(s: Settings, k: int) -> Settings:
+    s = s if s.k == k else changes.forget_start(s)
+    return s.but(k=k, page="results", tab=None)
+
+
+def _show_splits(levels: Sequence[Level], text: Texts) -> None:
+    solid = [str(level.k) for level in levels[1:] if set(level.statuses) == {"solid"}]
+    ks = text("data.comma").join(solid)
+    st.markdown(
+        text("choose_k.splits.solid", ks=ks) if solid else text("choose_k.splits.none_solid")
+    )
+    about = text("choose_k.splits.about")
+    if point := show_chart(split_chart(levels, text), "splits", about, clickable=True):
+        apply(partial(_open, k=round(point["x"])))
+    st.caption(f"{about} {text('choose_k.splits.cut', k=MOST_DRAWN) * (len(levels) > MOST_DRAWN)}")
 
 
 def _seconds(data: Dataset, max_k: int) -> float:
@@ -117,7 +146,7 @@ def _curve(measure: str, choice: KChoice, text: Texts) -> dict[str, Any]:
     line = {"x0": pick, "x1": pick, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
     dotted = {"color": colour(1), "dash": "dot"}
     layout = {
-        "height": 320,
+        "height": 230,
         "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
         "hovermode": "x",
         "xaxis": {
@@ -140,19 +169,32 @@ def _show_buttons(choice: KChoice, text: Texts) -> int | None:
     return pressed[0] if pressed else None
 
 
-def _show_particulars(choice: KChoice, max_k: int, text: Texts) -> None:
+def _show_particulars(choice: KChoice, levels: Sequence[Level], max_k: int, text: Texts) -> None:
     notes = [text("choose_k.method")]
     if choice.sampled:
         notes.append(text("choose_k.sampled", rows=choice.rows, count=choice.total_rows))
     if choice.silhouette_rows < choice.rows:
         notes.append(text("choose_k.silhouette_sampled", rows=choice.silhouette_rows))
+    if (rows := levels[-1].resampled_rows) < choice.total_rows:
+        notes.append(text("results.how.sampled_stability", rows=rows, total=choice.total_rows))
     if len(choice.candidates) < max_k:
         notes.append(text("choose_k.few_distinct", k=len(choice.candidates)))
     st.caption(" ".join(notes))
     with st.expander(text("choose_k.figures")):
         show_table(
-            ["K", *(text(f"choose_k.{measure}.name") for measure in _MEASURES)],
-            [[c.k, *(_figure(c, measure) for measure in _MEASURES)] for c in choice.candidates],
+            [
+                "K",
+                *(text(f"choose_k.{measure}.name") for measure in _MEASURES),
+                text("choose_k.splits.least"),
+            ],
+            [
+                [
+                    c.k,
+                    *(_figure(c, measure) for measure in _MEASURES),
+                    f"{level.stability.min():.2f}",
+                ]
+                for c, level in zip(choice.candidates, levels, strict=True)
+            ],
             text("choose_k.figures"),
         )
 

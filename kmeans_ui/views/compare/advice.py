@@ -29,7 +29,7 @@ def show_advice(summaries: list[Summary], text: Texts) -> None:
         st.markdown(" ".join(_sentences(found, by_name, text)), width="stretch")
         about = text(f"names.init.{best.init}.about")
         init, seed = best.init, best.seeds[int(np.nanargmin(best.excess))]
-        use = does(lambda s: changes.choose_start(s, init, seed).but(page="results"))
+        use = does(lambda s: changes.choose_start(s, init, seed).but(page="results", run="mine"))
         st.button(text("compare.use_it"), key="use_start", type="primary", help=about, **use)
 
 

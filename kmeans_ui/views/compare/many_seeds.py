@@ -133,5 +133,8 @@ def _show_actions(s: Settings, summaries: list[Summary], findable: bool) -> None
         st.number_input(text("compare.seed"), 0, s.seeds - 1, key=keys["replay_seed"])
         st.form_submit_button(text("compare.replay"), on_click=replay)
     download_button(
-        s, text("compare.download"), "starts.csv", lambda: summaries_as_csv(summaries, findable)
+        text("compare.download"),
+        "starts.csv",
+        lambda: summaries_as_csv(summaries, findable),
+        s.file,
     )

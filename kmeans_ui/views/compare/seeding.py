@@ -1,14 +1,13 @@
 """How an initialiser chooses, from the picks that run() made."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from kmeans_core import check_points, nearest
-from kmeans_core.data.preparing import Floats
+from kmeans_core.data.preparing import Floats, unscaled
 from kmeans_core.initialisers import INITIALISERS, draw_chances
 from kmeans_core.lloyd import squared_distances
 from kmeans_core.trace import Trace
@@ -74,9 +73,10 @@ def _with_outlier(data: Dataset) -> Dataset:
     rows = data.row_numbers
     return Dataset(
         f"{data.key}+outlier",
-        replace(data.scaled, points=points),
+        unscaled(points),
         data.standardised,
         data.columns,
+        logged=data.logged,
         row_numbers=None if rows is None else np.append(rows, rows.max() + 1),
     )
 

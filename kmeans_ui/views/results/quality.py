@@ -1,54 +1,60 @@
-"""How good a clustering is: by its own shape, and against true labels."""
+"""How good the segments are: by their own shape, and against true labels."""
 
 import streamlit as st
 
+from kmeans_core.metrics import adjusted_rand, confusion
+from kmeans_core.silhouettes import silhouettes
+from kmeans_ui.compute.jobs import Task
+from kmeans_ui.compute.segmenting import Found
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.figures import show_chart
-from kmeans_ui.texts import percent
-from kmeans_ui.views.results import charts
-from kmeans_ui.views.results.findings import Findings
+from kmeans_ui.shell.figures import Shaded, show_chart, show_table
+from kmeans_ui.shell.work import result_of
+from kmeans_ui.texts import number, percent
+from kmeans_ui.views.results import charts, wording
 
 # Kaufman and Rousseeuw's reading of the mean silhouette.
 _STRENGTHS = ((0.7, "strong"), (0.5, "fair"), (0.25, "weak"), (-1.0, "none"))
 
 
-def show_silhouettes(s: Settings, findings: Findings) -> None:
-    text = s.text
-    widths = findings.measures.silhouettes
-    if widths is None:
+def show_silhouettes(s: Settings, found: Found) -> None:
+    text, data, segments = s.text, found.data, found.segments
+    if not 1 < segments.k < len(data.points):
         st.info(text("results.no_silhouette"))
         return
+    key = (data.key, "silhouettes", segments.model.centroids.tobytes())
+    label = text("results.tab.silhouette")
+    widths = result_of(Task(key, lambda _: silhouettes(data.points, found.labels), label, 0.5))
+    assert widths
     strength = next(name for least, name in _STRENGTHS if widths.mean >= least)
-    headline = text(f"results.strength.{strength}", mean=f"{widths.mean:.2f}")
-    st.markdown(headline)
+    st.markdown(text(f"results.strength.{strength}", mean=f"{widths.mean:.2f}"))
     note = text("results.silhouette_note")
-    show_chart(charts.silhouette(widths, findings.occupied, text), "results_silhouette", note)
+    show_chart(charts.silhouette(widths, segments, text), "results_silhouette", note)
     if widths.sampled:
         note += " " + text("results.sampled", drawn=len(widths.rows), count=widths.total_rows)
     st.caption(note)
 
 
-def show_agreement(s: Settings, findings: Findings) -> None:
-    text = s.text
-    table, data = findings.measures.confusion, findings.data
-    if table is None:
-        return
+def show_agreement(s: Settings, found: Found) -> None:
+    text, classes = s.text, found.data.true_classes()
+    assert classes
+    table = confusion(classes, found.labels, found.segments.k)
     scored = int(table.counts.sum())
     st.markdown(
         text(
             "results.agreement",
-            rand=f"{findings.measures.adjusted_rand:.2f}",
+            rand=f"{adjusted_rand(classes, found.labels):.2f}",
             matched=int(table.counts.trace()),
             count=scored,
             percent=percent(table.accuracy),
         )
     )
-    classes = list(map(str, table.classes))
+    titles = [wording.title(found.segments, segment, text) for segment in table.clusters]
+    rows = [
+        [name, *(Shaded(number(count), -2 * (place == row)) for place, count in enumerate(counts))]
+        for row, (name, counts) in enumerate(zip(table.classes, table.counts.tolist(), strict=True))
+    ]
+    show_table([text("data.role.label"), *titles], rows, text("results.tab.truth"))
     note = text("results.agreement_note")
-    with st.container(width=260 + 90 * len(table.clusters)):
-        show_chart(
-            charts.agreement(table.counts, classes, table.clusters, text), "results_truth", note
-        )
-    if unlabelled := len(data.points) - scored:
+    if unlabelled := len(found.labels) - scored:
         note += " " + text("results.unlabelled", count=unlabelled)
     st.caption(note)

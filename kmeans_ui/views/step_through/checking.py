@@ -42,7 +42,7 @@ def _point_check(s: Settings, data: Dataset, trace: Trace, row_number: int) -> D
     squared = squared_distances(point, np.concatenate(history)).reshape(history.shape[:2])
     # As in the run: a dropped centroid wins no point, and one that is 0/0 wins them all.
     ranked = squared if s.on_empty == "nan" else np.nan_to_num(squared, nan=np.inf)
-    wording = "hands_on.position_standardised" if data.standardised else "hands_on.position"
+    wording = "hands_on.position_standardised" if data.is_rescaled else "hands_on.position"
     position = s.text(wording, coordinates=listed(point[0]))
     sentence = s.text("hands_on.point_is_at", row=row_number, position=position)
     return {
@@ -94,7 +94,7 @@ def _working(
     if not len(members):
         return {"sentence": text("hands_on.no_members", cluster=cluster), "rows": []}
     sentences = [text("hands_on.mean_of", cluster=cluster, count=len(members))]
-    if data.standardised:
+    if data.is_rescaled:
         sentences.append(text("hands_on.standardised"))
     if len(mean) > _MOST_COLUMNS:
         sentences.append(text("hands_on.first_columns", count=_MOST_COLUMNS))

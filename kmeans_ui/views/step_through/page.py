@@ -73,7 +73,7 @@ def _caption(s: Settings, data: Dataset, trace: Trace) -> str:
     elif truth is None:
         holds = s.k > 1
     else:
-        holds = s.k == s.source.k and adjusted_rand(truth, trace.labels) < _RECOVERED
+        holds = s.k == s.source.k == len(truth.names) and adjusted_rand(truth, trace.labels) < _RECOVERED
     about = f"names.data.{s.data}.credit"
     return " ".join(map(s.text, [about] * (about in s.text) + [lesson] * holds))
 

@@ -20,7 +20,7 @@ Line = tuple[str, str, str]
 def show_worksheet(data: Dataset, trace: Trace, text: Texts) -> None:
     title = text("hands_on.all_steps")
     with st.expander(title):
-        if data.standardised:
+        if data.is_rescaled:
             st.caption(text("hands_on.standardised"))
         head = [text(f"hands_on.{name}") for name in ("step", "what", "working", "result")]
         show_table(head, worksheet(data, trace, text), title)

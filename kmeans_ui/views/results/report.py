@@ -1,0 +1,96 @@
+"""The report: one HTML file that needs nothing else, holds no rows, and prints well."""
+
+from html import escape
+from pathlib import Path
+
+from kmeans_core.segments import Segments
+from kmeans_ui.player.palette import colour
+from kmeans_ui.shell.figures import table_markup
+from kmeans_ui.texts import Texts
+from kmeans_ui.views.results import wording
+from kmeans_ui.views.results.profiles import profile_note, profile_table
+
+_SEGMENTS_A_TABLE = 6  # as many as fit across a sheet of paper
+
+
+def report_of(segments: Segments, source: str, fault: str, text: Texts) -> bytes:
+    """`fault` is what is wrong with the run that gave the segments, if anything is."""
+    title = escape(text("results.report.title", name=source))
+    styles = "".join(
+        Path(__file__).with_name(f"{name}.css").read_text("utf-8") for name in ("results", "report")
+    )
+    head, *rest = map(escape, (fault or wording.verdict(segments, text)).split("**")[1:])
+    parts = [
+        f'<!doctype html><html lang="{text.language}"><head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{title}</title><style>{styles}</style></head><body><main><h1>{title}</h1>",
+        f"<p><b>{head}</b>{''.join(rest)}</p>",
+        f"<h2>{text('results.tab.clusters')}</h2>",
+        *(_segment(segments, segment, text) for segment in range(segments.k)),
+        f"<p>{escape(wording.deciders(segments, text))}</p>",
+        f"<h2>{text('results.tab.centroids')}</h2>",
+        *_profiles(segments, text),
+        f"<p><small>{profile_note(segments, text)}</small></p>",
+        _list(text("results.report.method"), _method(segments, text)),
+        _list(text("results.report.caveats"), _caveats(segments, text)),
+        "</main></body></html>",
+    ]
+    return "\n".join(parts).encode(errors="replace")
+
+
+def _segment(segments: Segments, segment: int, text: Texts) -> str:
+    own, others = map(escape, wording.traits(segments, segment, text))
+    width = segments.sizes[segment] / segments.sizes.sum()
+    badge = f'<span class="km-status km-{segments.statuses[segment]}">'
+    return (
+        f"<section><h3>{escape(wording.title(segments, segment, text))}</h3>"
+        f"<p>{wording.size(segments, segment, text)} "
+        f"{badge}{wording.status(segments, segment, text)}</span></p>"
+        f'<div class="km-bar"><i style="width:{width:.2%};background:{colour(segment)}"></i></div>'
+        f'<p class="km-traits">{own}<small>{others}</small></p></section>'
+    )
+
+
+def _profiles(segments: Segments, text: Texts) -> list[str]:
+    tables, whole = [], profile_table(segments, text)
+    for first in range(1, segments.k + 1, _SEGMENTS_A_TABLE):
+        last = min(first + _SEGMENTS_A_TABLE, segments.k + 1)
+        head, *rows = ([row[0], *row[first:last], *row[-2:]] for row in whole)
+        tables.append(table_markup(head, rows, text("results.tab.centroids")))
+    return tables
+
+
+def _method(segments: Segments, text: Texts) -> list[str]:
+    columns = wording.listed(segments.model.transform.columns, text, most=40)
+    start = "search" if segments.fit.searched_rows else "run"
+    return [
+        text(
+            "results.report.clustered",
+            count=int(segments.sizes.sum()),
+            k=segments.k,
+            columns=columns,
+        ),
+        *wording.preparation(segments, text),
+        text(f"results.report.{start}"),
+        text("results.report.stability"),
+        *wording.samples(segments, text),
+    ]
+
+
+def _caveats(segments: Segments, text: Texts) -> list[str]:
+    borderline = int(segments.fit.assignment.borderline.sum())
+    doubtful = [
+        text(f"results.report.{status}", name=wording.title(segments, segment, text))
+        for segment, status in enumerate(segments.statuses)
+        if status != "solid"
+    ]
+    return [
+        *doubtful,
+        *[text("results.report.one_cloud")] * segments.is_one_cloud,
+        *[text("results.report.borderline", count=borderline)] * bool(borderline),
+        text("results.report.always"),
+    ]
+
+
+def _list(heading: str, lines: list[str]) -> str:
+    return f"<h2>{heading}</h2><ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
