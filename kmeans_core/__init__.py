@@ -3,10 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from kmeans_core.backend import warm_up
 from kmeans_core.checks import Points, check_points
 from kmeans_core.distances import nearest
 from kmeans_core.errors import InputError
-from kmeans_core.running import run, warm_up
+from kmeans_core.running import run
 from kmeans_core.trace import Step, Trace
 
 __all__ = [

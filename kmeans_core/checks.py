@@ -8,9 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kmeans_core.compiling import kernel
 from kmeans_core.errors import InputError
-from kmeans_core.lanes import WIDTH
 from kmeans_core.parallel import share
 
 Floats = NDArray[np.float64]
@@ -33,24 +31,10 @@ class Points:
 
     def __init__(self, values: Floats, largest: float) -> None:
         self.values = values  # (n, d), read-only
-        # Estimates in float32 are made of (values - centre) * scale.
+        # The float32 prefilter works on (values - centre) * scale.
         self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_median(values)
         self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
-        self._tiles: Floats | None = None
         self._known_distinct = 1
-
-    @property
-    def tiles(self) -> Floats:
-        """The points as (tiles, d, WIDTH), the last tile filled up with zeros."""
-        if self._tiles is None:
-            n, d = self.values.shape
-            full, rest = divmod(n, WIDTH)
-            tiles = np.zeros((full + bool(rest), d, WIDTH))
-            source = self.values[: n - rest].reshape(full, WIDTH, d).transpose(0, 2, 1)
-            share(lambda a, b: np.copyto(tiles[a:b], source[a:b]), full, n * d)
-            tiles[full:, :, :rest] = self.values[n - rest :].T
-            self._tiles = tiles
-        return self._tiles
 
     def count_distinct(self, at_most: int) -> int:
         """How many rows distances can tell apart, counting no further than `at_most`."""
@@ -212,29 +196,19 @@ def _largest(values: Floats) -> float:
     return float(max(values.item(values.argmax()), -values.item(values.argmin())))
 
 
-@kernel
-def _largest_bits(numbers: NDArray[np.int64]) -> int:
-    """Without their sign, floats sort as their bits do, and NaN comes last."""
-    largest = 0
-    for place in range(len(numbers)):
-        largest = max(largest, numbers[place] & 0x7FFF_FFFF_FFFF_FFFF)
-    return largest
-
-
 def _scan(values: Floats, source: Floats | None) -> float:
     """_largest() on threads. Fills `values` from `source` on the way, while a block is cached."""
-    rows = len(values) if source is None else 1 + _CACHED_NUMBERS // values.shape[1]
-    bits, found = frozen(values.view(np.int64)), []
+    rows, found = 1 + _CACHED_NUMBERS // values.shape[1], []
 
     def scan(start: int, stop: int) -> None:
         for first in range(start, stop, rows):
             span = slice(first, min(first + rows, stop))
             if source is not None:
                 values[span] = source[span]
-            found.append(_largest_bits(bits[span].ravel()))
+            found.append(max(values[span].max(), -values[span].min()))
 
     share(scan, len(values), values.size // 8)
-    return float(np.int64(max(found)).view(np.float64))
+    return float(np.array(found).max())
 
 
 def _refuse_value(values: Floats, what: str) -> None:

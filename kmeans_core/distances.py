@@ -1,22 +1,10 @@
 """One assign or one update on its own, for callers outside a run."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from kmeans_core import kernels, lloyd
-from kmeans_core.checks import (
-    Floats,
-    Integers,
-    Points,
-    as_floats,
-    check_centroids,
-    check_points,
-    frozen,
-)
-from kmeans_core.parallel import WORTH_A_THREAD, share
-from kmeans_core.state import new_state
+from kmeans_core.backend import backend_for
+from kmeans_core.checks import Floats, Integers, Points, as_floats, check_centroids, check_points
 
 
 def nearest(points: ArrayLike | Points, centroids: ArrayLike) -> tuple[Integers, Floats]:
@@ -31,40 +19,21 @@ def nearest_labels(data: Points, centroids: Floats) -> Integers:
     some_retired = missing.any() and not missing.all()
     usable = np.where(missing, 0, centroids) if some_retired else centroids
     check_centroids(usable, max(1, len(np.atleast_1d(usable))), data.values.shape[1])
-    state = new_state(data, centroids, max_iter=0)
+    loop = backend_for(data.values.size * len(centroids)).loop(data, centroids, 0)
     if some_retired:
-        state.retired[:] = missing.any(axis=1)
-    lloyd.advance(state, 0)
-    return state.labels.view(np.int32)
+        loop.retired[:] = missing.any(axis=1)
+    loop.advance(0)
+    return loop.labels
 
 
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
-    """Each point's squared distance to the centroid of its label."""
-    points, centroids = _read_only(points, np.float64), _read_only(centroids, np.float64)
-    labels, errors = _read_only(labels, np.int32), np.empty(len(points))
+    """Each point's squared distance to the centroid of its label, or NaN if there is none."""
+    points, centroids = np.asarray(points, np.float64), np.asarray(centroids, np.float64)
     if len(labels) != len(points) or centroids.shape[1] != points.shape[1]:
         raise ValueError("The points, centroids and labels do not fit together.")
-    measure = kernels.measure.sized(points.size)
-    if points.size < WORTH_A_THREAD:
-        measure(points, centroids, labels, errors)
-    else:
-        share(
-            lambda a, b: measure(points[a:b], centroids, labels[a:b], errors[a:b]),
-            len(points),
-            points.size,
-        )
-    return errors
+    return backend_for(4 * points.size).squared_errors(points, centroids, np.asarray(labels))
 
 
 def cluster_means(data: Points, labels: Integers, k: int) -> Floats:
     """The mean of each cluster, or NaN for one without points."""
-    state = new_state(data, np.zeros((k, data.values.shape[1])), max_iter=1)
-    state.labels[:] = labels
-    lloyd.update_once.sized(data.values.size)(state, True)
-    return np.array(state.centroids[1])
-
-
-def _read_only(given: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
-    """Numba would compile a kernel again for each mix of writeable and read-only arguments."""
-    array = np.ascontiguousarray(given, dtype)
-    return frozen(array.view()) if array.flags.writeable else array
+    return backend_for(data.values.size * (k + 16), data.values).cluster_means(data, labels, k)

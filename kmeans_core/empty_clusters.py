@@ -11,7 +11,7 @@ from kmeans_core.checks import Floats, Integers, Points
 from kmeans_core.distances import cluster_means, squared_errors
 
 
-class Scene(NamedTuple):
+class RunState(NamedTuple):
     """A run just after an assign that left clusters empty. A policy only reads it."""
 
     data: Points
@@ -38,54 +38,54 @@ class Remedy:
 class Policy:
     """A row of POLICIES: the function, and what is true of it."""
 
-    function: Callable[[Scene], list[Remedy] | None]
+    function: Callable[[RunState], list[Remedy] | None]
     uses_seed: bool = False
 
 
-def nan(scene: Scene) -> list[Remedy]:
-    return [Remedy(cluster, np.nan) for cluster in scene.empty]
+def nan(run: RunState) -> list[Remedy]:
+    return [Remedy(cluster, np.nan) for cluster in run.empty]
 
 
-def origin(scene: Scene) -> list[Remedy]:
-    return [Remedy(cluster, 0.0) for cluster in scene.empty]
+def origin(run: RunState) -> list[Remedy]:
+    return [Remedy(cluster, 0.0) for cluster in run.empty]
 
 
-def keep(scene: Scene) -> list[Remedy]:
-    return [Remedy(cluster, scene.centroids[cluster]) for cluster in scene.empty]
+def keep(run: RunState) -> list[Remedy]:
+    return [Remedy(cluster, run.centroids[cluster]) for cluster in run.empty]
 
 
-def drop(scene: Scene) -> list[Remedy]:
-    return [Remedy(cluster, np.nan, retires=True) for cluster in scene.empty]
+def drop(run: RunState) -> list[Remedy]:
+    return [Remedy(cluster, np.nan, retires=True) for cluster in run.empty]
 
 
-def stop(scene: Scene) -> None:
+def stop(run: RunState) -> None:
     """Without remedies, the run ends."""
 
 
-def random(scene: Scene) -> list[Remedy]:
-    spare = _SparePoints(scene)
-    means = cluster_means(scene.data, scene.labels, len(scene.sizes))
-    off_means = squared_errors(spare.points, means, scene.labels) > 0
-    # Keep off the centroids both before and after this update, or at least after it.
+def random(run: RunState) -> list[Remedy]:
+    spare = _SparePoints(run)
+    means = cluster_means(run.data, run.labels, len(run.sizes))
+    off_means = squared_errors(spare.points, means, run.labels) > 0
+    # Avoid points on a new mean and, if any others are left, those on an old centroid too.
     spare.free = spare.free & off_means if off_means[spare.free].any() else off_means
     remedies = []
-    for cluster in scene.empty:
+    for cluster in run.empty:
         rows = np.flatnonzero(spare.free)
-        row = rows[scene.rng().integers(len(rows))] if len(rows) else None
+        row = rows[run.rng().integers(len(rows))] if len(rows) else None
         remedies.append(spare.use(row, cluster, takes_row=False))
     return remedies
 
 
-def farthest(scene: Scene) -> list[Remedy]:
-    spare = _SparePoints(scene)
-    return [spare.use(spare.highest(spare.errors), cluster) for cluster in scene.empty]
+def farthest(run: RunState) -> list[Remedy]:
+    spare = _SparePoints(run)
+    return [spare.use(spare.highest(spare.errors), cluster) for cluster in run.empty]
 
 
-def split(scene: Scene) -> list[Remedy]:
-    spare, k = _SparePoints(scene), len(scene.sizes)
+def split(run: RunState) -> list[Remedy]:
+    spare, k = _SparePoints(run), len(run.sizes)
     labels, remedies = spare.labels, []
-    for cluster in scene.empty:
-        errors = squared_errors(spare.points, cluster_means(scene.data, labels, k), labels)
+    for cluster in run.empty:
+        errors = squared_errors(spare.points, cluster_means(run.data, labels, k), labels)
         variances = np.bincount(labels, errors, k) / np.maximum(spare.sizes, 1)
         can_give = np.bincount(labels, spare.free, k) > 0
         widest = np.where(can_give, variances, -1).argmax()
@@ -96,11 +96,11 @@ def split(scene: Scene) -> list[Remedy]:
 class _SparePoints:
     """The points that a repair may use: not on a centroid, and not the last of their cluster."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.points, self.centroids = scene.data.values, scene.centroids
-        self.tick = scene.tick
-        self.labels, self.sizes = scene.labels.copy(), scene.sizes.copy()
-        self.errors = squared_errors(self.points, scene.centroids, scene.labels)
+    def __init__(self, run: RunState) -> None:
+        self.points, self.centroids = run.data.values, run.centroids
+        self.tick = run.tick
+        self.labels, self.sizes = run.labels.copy(), run.sizes.copy()
+        self.errors = squared_errors(self.points, run.centroids, run.labels)
         self.free = (self.errors > 0) & (self.sizes > 1)[self.labels]
 
     def highest(self, scores: Floats) -> np.intp | None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from kmeans_core.backend import backend_for
 from kmeans_core.checks import (
     Floats,
     Integers,
@@ -18,11 +19,9 @@ from kmeans_core.checks import (
     first_distinct,
     frozen,
 )
-from kmeans_core.distances import cluster_means
-from kmeans_core.seeding import draw_picks, new_seeding, try_targets
+from kmeans_core.distances import cluster_means, nearest
 
 Tick = Callable[[], None]  # called between pieces of long work, which it may cancel by raising
-_NUMBERS_FOR_THREADS = 400_000
 _MOST_SPLITS_KEPT = 100  # their size grows with the square of K
 
 
@@ -73,26 +72,21 @@ def bounding_box(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
 
 
 def farthest_first(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
-    seeding, rows = new_seeding(data, 1), [int(rng.integers(len(data.values)))]
+    seeding = backend_for(data.values.size * k).seeding(data, 1)
+    rows = [int(rng.integers(len(data.values)))]
     while len(rows) < k:
         tick()
-        seeding.targets[0] = data.values[rows[-1]]
-        try_targets(seeding, 1)
-        rows.append(int(seeding.closest.argmax()))
+        seeding.add(rows[-1])
+        rows.append(int(seeding.weights.argmax()))
     return Start(data.values[rows], rows=rows)
 
 
 def k_means_plus_plus(data: Points, k: int, rng: Generator, tick: Tick, trials: int = 1) -> Start:
-    seeding, shares = new_seeding(data, trials), rng.random((k, trials))
+    seeding = backend_for((data.values.size + 5_000) * k * (trials + 1)).seeding(data, trials)
+    shares = rng.random((k, trials))
     rows, candidates = np.empty(k, np.int64), np.empty((k, trials), np.int64)
     rows[0] = shares[0, 0] * len(data.values)
-    if data.values.size < _NUMBERS_FOR_THREADS:
-        draw, stride = draw_picks.sized(data.values.size * k), 100
-    else:
-        draw, stride = draw_picks.source, 1
-    for first in range(1, k, stride):
-        tick()
-        draw(seeding, shares, candidates, rows, first, min(first + stride, k))
+    seeding.pick_rows(shares, candidates, rows, tick)
     return Start(data.values[rows], rows=rows, candidates=candidates[1:] if trials > 1 else None)
 
 
@@ -155,9 +149,5 @@ def draw_chances(points: ArrayLike | Points, chosen_centroids: ArrayLike) -> Flo
     n, d = data.values.shape
     if chosen.size == 0:
         return np.full(n, 1 / n)
-    seeding = new_seeding(data, 1)
-    for centroid in check_centroids(chosen, len(chosen), d):
-        seeding.targets[0] = centroid
-        try_targets(seeding, 1)
-    weights = seeding.closest.ravel()[:n]
+    weights = nearest(data, check_centroids(chosen, len(chosen), d))[1]
     return weights / (weights.sum() or 1.0)

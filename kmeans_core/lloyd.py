@@ -1,70 +1,54 @@
 """Lloyd's algorithm: assign each point to its nearest centroid, move each centroid to its mean."""
 
-from kmeans_core import kernels
-from kmeans_core.compiling import Entry, inner
-from kmeans_core.crew import DISMISSED, new_crew
-from kmeans_core.parallel import start_helpers
-from kmeans_core.state import LOGGED, UPDATES, Counts, State
+import math
+from collections.abc import Iterator
 
-CONVERGED, EMPTY, PAUSED = range(3)
+import numpy as np
+
+from kmeans_core.checks import Floats, Integers
 
 
-@Entry
-def iterate(state: State, crew: Counts, last_update: int) -> int:
-    """Alternate the two steps, from an assign to an assign, and say why that ended.
+def half_steps(points: Floats, centroids: Floats) -> Iterator[tuple[str, Floats, Integers]]:
+    """The phase, centroids and labels after each assign and update, until no label changes.
 
-    After EMPTY or PAUSED, the caller may make the next update itself and call again.
+    A caller repairs an empty cluster by changing the yielded arrays in place.
     """
+    previous = np.full(len(points), -1, np.int32)
     while True:
-        changed = assign(state, crew)
-        if changed == 0:
-            return CONVERGED
-        if has_empty_cluster(state):
-            return EMPTY
-        if state.counters[UPDATES] == last_update or is_record_full(state):
-            return PAUSED
-        update(state)
+        labels = assign(points, centroids)
+        yield "assign", centroids, labels
+        if np.array_equal(labels, previous):
+            return
+        centroids, previous = update(points, labels, len(centroids)), labels
+        yield "update", centroids, labels
 
 
-@inner
-def assign(state: State, crew: Counts) -> int:
-    """r_ik = 1 for the centroid k nearest to point i. Returns how many points changed cluster."""
-    kernels.begin_assign(state, crew)
-    kernels.assign_shards(state, crew, 0)
-    return kernels.end_assign(state, crew)
+def assign(points: Floats, centroids: Floats) -> Integers:
+    """The number of each point's nearest centroid. A tie goes to the lowest."""
+    rows = max(256, 2**15 // len(centroids))  # in blocks, so that few distances are held at once
+    blocks = (points[first : first + rows] for first in range(0, len(points), rows))
+    labels = [squared_distances(block, centroids).argmin(axis=1) for block in blocks]
+    return np.concatenate(labels, dtype=np.int32)
 
 
-@inner
-def update(state: State) -> None:
-    """μ_k = Σ_i r_ik x_i / Σ_i r_ik, which is NaN for a cluster without points."""
-    kernels.move_to_means(state, False)
+def update(points: Floats, labels: Integers, k: int) -> Floats:
+    """The mean of each cluster's points."""
+    clusters = (points.compress(labels == cluster, axis=0) for cluster in range(k))
+    return np.array([[mean(column.tolist()) for column in cluster.T] for cluster in clusters])
 
 
-@inner
-def has_empty_cluster(state: State) -> bool:
-    sizes, empty = state.sizes[2 * state.counters[UPDATES] + 1], False
-    for cluster in range(len(sizes)):
-        empty |= sizes[cluster] == 0 and not state.retired[cluster]
-    return empty
+def squared_distances(points: Floats, centroids: Floats) -> Floats:
+    """|x - μ|² from each of n points to each of k centroids, as (n, k)."""
+    distances = np.zeros((len(centroids), len(points)))
+    for x, mu in zip(points.T, centroids.T, strict=True):  # one column at a time
+        distances += (x - mu[:, None]) ** 2
+    return distances.T
 
 
-@inner
-def is_record_full(state: State) -> bool:
-    no_more_steps = state.counters[UPDATES] + 1 == len(state.centroids)
-    return bool(no_more_steps or state.counters[LOGGED] + len(state.labels) > len(state.log))
-
-
-def advance(state: State, last_update: int) -> int:
-    """Call iterate(), with other threads to help if the rows come in several shards."""
-    shards = len(state.sums)
-    crew = new_crew(shards)
-    if shards == 1:
-        return iterate.sized(state.points.size * len(state.retired))(state, crew, last_update)
-    try:
-        start_helpers(lambda first: kernels.help_assign.compiled(state, crew, first), shards)
-        return iterate.compiled(state, crew, last_update)
-    finally:
-        crew[shards] = DISMISSED
-
-
-update_once = Entry(kernels.move_to_means)
+def mean(numbers: list[float]) -> float:
+    """Sum / count, which is NaN for 0/0. The second sum puts back what rounding took."""
+    if not numbers:
+        return math.nan
+    count = len(numbers)
+    rough = math.fsum(numbers) / count
+    return rough + math.fsum(numbers + [-rough] * count) / count

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_core import kernels, lloyd
+from kmeans_core.backend import backend_for
 from kmeans_core.checks import (
     Points,
     check_centroids,
@@ -15,14 +15,14 @@ from kmeans_core.checks import (
     check_whole,
     frozen,
 )
-from kmeans_core.crew import DISMISSED, new_crew
-from kmeans_core.empty_clusters import POLICIES, Remedy, Scene
+from kmeans_core.empty_clusters import POLICIES, Remedy, RunState
 from kmeans_core.initialisers import INITIALISERS, Initialiser, Start
+from kmeans_core.plain import Assignment
 from kmeans_core.reporting import Reporter
-from kmeans_core.state import LOGGED, UPDATES, State, new_state, with_room
 from kmeans_core.trace import Repair, Stop, Trace
 
-_WORK_A_CALL = 2_000_000_000  # products in the loop before progress gets a turn: 0.1 s at most
+_WORK_A_CALL = 2_000_000_000  # products before the fast loop pauses for progress: about 0.1 s
+_USUAL_UPDATES = 20
 _STREAM = 0x6B6D  # keeps a start unrelated to data that was generated from the same seed
 
 
@@ -54,40 +54,45 @@ def run(
     else:
         start = Start(check_centroids(init, k, data.values.shape[1]))
 
-    state = new_state(data, start.centroids, max_iter)
+    n, d = data.values.shape
+    work = (n * d * (k + 16) + 10_000) * min(max_iter + 1, _USUAL_UPDATES)
+    loop = backend_for(work, data.values).loop(data, start.centroids, max_iter)
     repairs: dict[int, tuple[Repair, ...]] = {}
     sole_clusters: set[int] = set()
     stop: Stop = "converged"
-    n, d = data.values.shape
     updates, stride = -1, 1 + _WORK_A_CALL // (n * (d + 6) * (k + 16))
-    while (outcome := lloyd.advance(state, min(max_iter, updates + stride))) != lloyd.CONVERGED:
-        context.done = updates = int(state.counters[UPDATES])
+    while now := loop.advance(min(max_iter, updates + stride)):
+        context.done = updates = now.updates
         remedies: list[Remedy] | None = []
-        if outcome == lloyd.EMPTY:
-            scene = _scene(data, state, context)
-            if _repeats(scene, sole_clusters):
+        if empty := np.flatnonzero((now.sizes == 0) & ~loop.retired).tolist():
+            if len(empty) == k - 1 and _nan_run_repeats(now, sole_clusters):
                 stop = "cycle"
                 break
-            remedies = policy.function(scene)
+            remedies = policy.function(RunState(data, *now[1:], empty, context.rng, context.tick))
         if remedies is None or updates == max_iter:
             stop = "empty_cluster" if remedies is None else "max_iter"
             break
         context.tick()
-        state = with_room(state)
-        if made := _update(state, remedies):
-            repairs[2 * updates + 2] = made
-    return _trace(state, start, stop, repairs)
+        if remedies:
+            repairs[2 * updates + 2] = tuple(_repair(remedy, now) for remedy in remedies)
+        taken = [(r.row, r.cluster) for r in remedies if r.takes_row and r.row is not None]
+        centroids = loop.update(taken)
+        for remedy in remedies:
+            centroids[remedy.cluster] = remedy.position
+            loop.retired[remedy.cluster] = remedy.retires
 
-
-def warm_up() -> None:
-    """Compile the engine's kernels, or load them from the disk cache, ahead of their first use."""
-    points = np.random.default_rng(0).random((200_000, 2))
-    data = check_points(points[:11_000])
-    run(data, 2, [[0, 0], [9, 9]], max_iter=1)  # with an empty cluster
-    run(data, 2, max_iter=0)
-    run(points, 4, max_iter=0)  # seeded on threads
-    dismissed = new_crew(1) + DISMISSED
-    kernels.help_assign.compiled(new_state(data, points[:1], 0), dismissed, 0)
+    history = loop.history()
+    history.sizes[0] = 0 if start.labels is None else np.bincount(start.labels, minlength=k)
+    for array in (history.centroids, history.sizes, history.log, loop.labels):
+        frozen(array)
+    return Trace(
+        points=data.values,
+        labels=loop.labels,
+        stop=stop,
+        _start=start,
+        _history=history,
+        _repairs=repairs,
+    )
 
 
 class _Context(Reporter):
@@ -104,54 +109,14 @@ class _Context(Reporter):
         return self._rng
 
 
-def _scene(data: Points, state: State, context: _Context) -> Scene:
-    updates = state.counters[UPDATES]
-    sizes = state.sizes[2 * updates + 1]
-    empty = np.flatnonzero((sizes == 0) & ~state.retired).tolist()
-    labels = state.labels.view(np.int32)
-    return Scene(data, state.centroids[updates], labels, sizes, empty, context.rng, context.tick)
-
-
-def _repeats(scene: Scene, sole_clusters: set[int]) -> bool:
-    """Whether a NaN centroid has won every point for a cluster that held them all before."""
-    if len(scene.empty) < len(scene.sizes) - 1:
-        return False
-    cluster = int(scene.labels[0])
-    repeats = cluster in sole_clusters and bool(np.isnan(scene.centroids[cluster, 0]))
+def _nan_run_repeats(now: Assignment, sole_clusters: set[int]) -> bool:
+    """Note the cluster that holds every point. True once the NaN run repeats a state."""
+    cluster = int(now.labels[0])
+    repeats = cluster in sole_clusters and bool(np.isnan(now.centroids[cluster, 0]))
     sole_clusters.add(cluster)
     return repeats
 
 
-def _update(state: State, remedies: list[Remedy]) -> tuple[Repair, ...]:
-    """An update that also applies a policy's remedies."""
-    repairs = []
-    for remedy in remedies:
-        donor = None
-        if remedy.takes_row and remedy.row is not None:
-            donor = int(state.labels[remedy.row])
-            kernels.transfer.sized(state.points.size)(state, remedy.row, remedy.cluster)
-        repairs.append(Repair(remedy.cluster, remedy.row, donor))
-    lloyd.update_once.sized(state.points.size)(state, False)
-    for remedy in remedies:
-        state.centroids[state.counters[UPDATES], remedy.cluster] = remedy.position
-        state.retired[remedy.cluster] = remedy.retires
-    return tuple(repairs)
-
-
-def _trace(state: State, start: Start, stop: Stop, repairs: dict[int, tuple[Repair, ...]]) -> Trace:
-    updates, logged = state.counters.item(UPDATES), state.counters.item(LOGGED)
-    steps = 2 * updates + 2
-    k = len(state.retired)
-    state.sizes[0] = 0 if start.labels is None else np.bincount(start.labels, minlength=k)
-    return Trace(
-        points=state.points,
-        labels=frozen(state.labels).view(np.int32),
-        stop=stop,
-        _start=start,
-        _centroids=frozen(state.centroids[: updates + 1].copy()),
-        _sizes=frozen(state.sizes[:steps].copy()),
-        _first_labels=state.first_labels,
-        _log=frozen(state.log[:logged].copy()),
-        _log_ends=state.log_ends[:steps].copy(),
-        _repairs=repairs,
-    )
+def _repair(remedy: Remedy, now: Assignment) -> Repair:
+    donor = int(now.labels[remedy.row]) if remedy.takes_row else None
+    return Repair(remedy.cluster, remedy.row, donor)

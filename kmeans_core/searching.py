@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_core.analysis_kernels import move_single_points, two_lowest_distances
+from kmeans_core.backend import fastest
 from kmeans_core.checks import Floats, Points, check_points
 from kmeans_core.distances import nearest, squared_errors
 from kmeans_core.reporting import Progress, Reporter
@@ -16,7 +16,7 @@ from kmeans_core.trace import Trace
 
 _DEPTH = 5  # centroids added and removed in the first breath
 _WORTHWHILE = 1e-4  # the share by which a breath must lower L to be repeated at its depth
-_TRIAL_UPDATES = 10  # a breath is judged before Lloyd's algorithm has crept to its end
+_TRIAL_UPDATES = 10  # enough to judge a breath, since the last updates gain little
 _FINAL_UPDATES = 100_000
 _SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 10_000, 150
 # Work is counted, not timed, so that the result does not depend on the machine.
@@ -135,14 +135,14 @@ class _Search:
         """Converge, then move single points, which matters when clusters have few of them."""
         trace = self.lloyd(start, _FINAL_UPDATES)
         labels = trace.labels.astype(np.intp)
-        centroids, fall = move_single_points(self.data.values, labels, trace.centroids)
+        centroids, fall = fastest().move_single_points(self.data.values, labels, trace.centroids)
         return self.lloyd(centroids) if fall and trace.inertia - fall < to_beat else trace
 
 
 def _breathe_out(trace: Trace, columns: Floats, k: int) -> Floats:
     """Keep K centroids: remove those whose points would lose least, but never two neighbours."""
     centroids = trace.centroids
-    lowest, second = two_lowest_distances(columns, centroids)
+    lowest, second = fastest().two_lowest_distances(columns, centroids)
     utility = np.bincount(trace.labels, second - lowest, minlength=len(centroids))
     kept = np.ones(len(centroids), dtype=bool)
     for _ in range(len(centroids) - k):

@@ -11,6 +11,7 @@ import numpy as np
 from kmeans_core.checks import Floats, Integers, frozen
 from kmeans_core.distances import squared_errors
 from kmeans_core.initialisers import Start
+from kmeans_core.plain import History
 
 Phase = Literal["init", "assign", "update"]
 Stop = Literal["converged", "max_iter", "empty_cluster", "cycle"]
@@ -55,11 +56,7 @@ class Trace:
     labels: Integers  # (n,), after the last assign
     stop: Stop
     _start: Start
-    _centroids: Floats  # (n_iter + 1, K, d)
-    _sizes: Integers  # (steps, K)
-    _first_labels: Integers  # (n,), after the first assign
-    _log: Integers  # (changes, 2): a row and its new label, for every later step
-    _log_ends: Integers  # (steps,)
+    _history: History
     _repairs: Mapping[int, tuple[Repair, ...]]  # by step
 
     def __init__(self, **fields: object) -> None:
@@ -70,11 +67,11 @@ class Trace:
 
     @property
     def k(self) -> int:
-        return int(self._centroids.shape[1])
+        return int(self._history.centroids.shape[1])
 
     @property
     def n_iter(self) -> int:
-        return len(self._centroids) - 1
+        return len(self._history.centroids) - 1
 
     @property
     def steps(self) -> "Steps":
@@ -82,7 +79,7 @@ class Trace:
 
     @property
     def centroids(self) -> Floats:
-        centroids: Floats = self._centroids[-1]
+        centroids: Floats = self._history.centroids[-1]
         return centroids
 
     @_Cached
@@ -92,13 +89,13 @@ class Trace:
     @property
     def had_empty(self) -> bool:
         """Whether any assign left a cluster without points."""
-        return bool(self._repairs) or not self._sizes[-1].all()
+        return bool(self._repairs) or not self._history.sizes[-1].all()
 
     @property
     def nbytes(self) -> int:
         """The memory held beyond the points."""
         start = self._start
-        held = [*vars(self).values(), start.labels, start.candidates, *start.splits]
+        held = [*vars(self).values(), *self._history, start.labels, start.candidates, *start.splits]
         return sum(a.nbytes for a in held if isinstance(a, np.ndarray)) - self.points.nbytes
 
     @property
@@ -117,22 +114,23 @@ class Trace:
     @property
     def centroid_history(self) -> Floats:
         """The centroids at every step, as (steps, K, d)."""
-        return frozen(self._centroids.repeat(2, axis=0))
+        return frozen(self._history.centroids.repeat(2, axis=0))
 
     @property
     def size_history(self) -> Integers:
         """The cluster sizes at every step, as (steps, K). Zeros where there are no labels."""
-        return self._sizes
+        return self._history.sizes
 
     def changes(self, index: int) -> tuple[Integers, Integers]:
         """The rows whose label this step changed, and their new labels."""
-        index = range(len(self._sizes))[index]
+        index = range(len(self._history.sizes))[index]
+        log, ends = self._history.log, self._history.log_ends
         if index > 1:
-            rows, labels = self._log[self._log_ends[index - 1] : self._log_ends[index]].T
+            rows, labels = log[ends[index - 1] : ends[index]].T
             return rows, labels
         before, after = self._start.labels if index else None, self._labels_at(index)
         if after is None:
-            return self._log[:0, 0], self._log[:0, 1]
+            return log[:0, 0], log[:0, 1]
         rows = np.arange(len(after)) if before is None else np.flatnonzero(before != after)
         return frozen(rows.astype(np.int32)), frozen(after[rows])
 
@@ -143,20 +141,20 @@ class Trace:
         Each step's fall is added backwards from the final L: subtracting it forwards would lose
         every digit to an outlier.
         """
-        curve = np.full(len(self._sizes), np.nan)
+        curve = np.full(len(self._history.sizes), np.nan)
         if self._start.labels is not None:
-            curve[0] = _inertia(self.points, self._centroids[0], self._start.labels)
-        # A fall is exact for exact means, and a rounded mean is far from one on a large offset.
+            curve[0] = _inertia(self.points, self._history.centroids[0], self._start.labels)
+        # _fall() assumes exact means. On a large offset they are too rounded, so L is measured.
         spread = math.sqrt(self.inertia / len(self.points))
-        use_falls = np.abs(self.centroids[self._sizes[-1] > 0]).max() < 1e6 * spread
-        labels = self._first_labels.copy()
+        use_falls = np.abs(self.centroids[self._history.sizes[-1] > 0]).max() < 1e6 * spread
+        labels = self._history.first_labels.copy()
         for index in range(1, len(curve)):
-            rows, new_labels = self.changes(index) if index > 1 else self._log[:0].T
+            rows, new_labels = self.changes(index) if index > 1 else self._history.log[:0].T
             if use_falls and index > 1:
                 curve[index - 1] = self._fall(index, rows, labels[rows], new_labels)
             labels[rows] = new_labels
             if not use_falls:
-                curve[index] = _inertia(self.points, self._centroids[index // 2], labels)
+                curve[index] = _inertia(self.points, self._history.centroids[index // 2], labels)
         if use_falls:
             curve[-1] = self.inertia
             curve[1:] = curve[:0:-1].cumsum()[::-1]
@@ -164,23 +162,24 @@ class Trace:
 
     def _fall(self, index: int, rows: Integers, old: Integers, new: Integers) -> float:
         """By how much this step lowered L."""
-        before, after = self._centroids[(index - 1) // 2], self._centroids[index // 2]
+        centroids, sizes = self._history.centroids, self._history.sizes
+        before, after = centroids[(index - 1) // 2], centroids[index // 2]
         moved = self.points.take(rows, axis=0)
         errors = squared_errors(moved, before, old)
         if index % 2:
             return float((errors - squared_errors(moved, after, new)).sum())
-        held = (self._sizes[index - 1] > 0) & (self._sizes[index] > 0)
+        held = (sizes[index - 1] > 0) & (sizes[index] > 0)
         shifts = np.square(after[held] - before[held]).sum(axis=1)
-        return float(errors.sum() + (self._sizes[index][held] * shifts).sum())
+        return float(errors.sum() + (sizes[index][held] * shifts).sum())
 
     def _labels_at(self, index: int) -> Integers | None:
         if index == 0:
             return self._start.labels
-        end = self._log_ends[index]
-        if end == len(self._log):
+        rows, new_labels = self._history.log[: self._history.log_ends[index]].T
+        if len(rows) == len(self._history.log):
             return self.labels
-        labels = self._first_labels.copy()
-        labels[self._log[:end, 0]] = self._log[:end, 1]  # of repeated rows, the last one stays
+        labels = self._history.first_labels.copy()
+        labels[rows] = new_labels  # of repeated rows, the last one stays
         return frozen(labels)
 
 
@@ -197,7 +196,7 @@ class Step:
 
     @property
     def centroids(self) -> Floats:
-        centroids: Floats = self._trace._centroids[self.index // 2]
+        centroids: Floats = self._trace._history.centroids[self.index // 2]
         return centroids
 
     @_Cached
@@ -211,12 +210,12 @@ class Step:
 
     @property
     def sizes(self) -> Integers:
-        sizes: Integers = self._trace._sizes[self.index]
+        sizes: Integers = self._trace._history.sizes[self.index]
         return sizes
 
     @property
     def empty(self) -> tuple[int, ...]:
-        """The numbers of the clusters without points. None are, before there are labels."""
+        """The numbers of the clusters without points, or () before there are labels."""
         return tuple(np.flatnonzero(self.sizes == 0).tolist()) if self.sizes.any() else ()
 
     @property

@@ -1,12 +1,14 @@
-"""Every step of run() against k-means as a textbook has it."""
+"""Every step of run() against lloyd.py, and against a naive k-means that shares no code."""
 
 from fractions import Fraction
+from unittest import mock
 
 import numpy as np
 import pytest
 
-from kmeans_core import run
+from kmeans_core import backend, run
 from kmeans_core.empty_clusters import POLICIES
+from kmeans_core.initialisers import INITIALISERS
 
 
 def squared_distances(points, centroids):
@@ -35,7 +37,7 @@ def point_to_take(points, labels, errors, taken, policy):
     return np.where(free, errors, -1).argmax()
 
 
-def plain_steps(points, centroids, policy, max_iter, trace):
+def naive_steps(points, centroids, policy, max_iter, trace):
     """Centroids and labels after each half-step, then why it ended. Chance comes from `trace`."""
     k, labels, seen = len(centroids), None, set()
     for updates in range(max_iter + 1):
@@ -65,9 +67,24 @@ def plain_steps(points, centroids, policy, max_iter, trace):
         yield centroids, labels
 
 
+def assert_same_run(fast, plain):
+    assert (fast.stop, fast.n_iter, fast.picks) == (plain.stop, plain.n_iter, plain.picks)
+    for ours, theirs in zip(fast.steps, plain.steps, strict=True):
+        assert ours.repairs == theirs.repairs
+        np.testing.assert_array_equal(ours.labels, theirs.labels, strict=True)
+        np.testing.assert_array_equal(ours.sizes, theirs.sizes, strict=True)
+        np.testing.assert_equal(fast.changes(ours.index), plain.changes(ours.index))
+    if backend._has_exact_sums(fast.points):
+        np.testing.assert_array_equal(fast.centroid_history, plain.centroid_history)
+    else:
+        np.testing.assert_allclose(fast.centroid_history, plain.centroid_history, rtol=1e-14)
+
+
 def assert_plain(points, k, init, policy="farthest", max_iter=40, seed=0):
     trace = run(points, k, init, policy, max_iter, seed)
-    *steps, stop = plain_steps(points, trace.steps[0].centroids, policy, max_iter, trace)
+    with mock.patch.object(backend, "_settled", backend.PLAIN):
+        assert_same_run(trace, run(points, k, init, policy, max_iter, seed))
+    *steps, stop = naive_steps(points, trace.steps[0].centroids, policy, max_iter, trace)
     assert (trace.stop, len(trace.steps)) == (stop, len(steps) + 1)
     for step, (centroids, labels) in zip(trace.steps[1:], steps, strict=True):
         np.testing.assert_array_equal(step.labels, labels)
@@ -97,11 +114,11 @@ def test_each_policy(policy, n, d, k):
 
 @pytest.mark.parametrize("policy", POLICIES)
 def test_grids_full_of_ties_and_duplicates(policy):
-    for seed in range(25):
+    for seed in range(32):
         rng = np.random.default_rng(seed)
         points = rng.integers(5, size=(rng.integers(8, 50), 2)) * rng.choice([1, 0.1])
         k = int(rng.integers(1, min(10, len(np.unique(points, axis=0))) + 1))
-        init = ["random-partition", "unit-box", "random-points"][seed % 3]
+        init = list(INITIALISERS)[seed % len(INITIALISERS)]
         trace = assert_plain(points, k, init, policy, seed=seed)
         if policy in ("random", "farthest", "split"):
             assert trace.stop == "converged"

@@ -6,9 +6,9 @@ import os
 import numpy as np
 import pytest
 
-numba = pytest.importorskip("numba", exc_type=ImportError)
+numba = pytest.importorskip("numba")
 
-from kmeans_core.compiling import kernel  # noqa: E402
+from kmeans_core.fast.compiling import kernel  # noqa: E402
 
 
 def double(number):

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from kmeans_core import KMeans, compare, comparison, estimator, run, search
+from kmeans_core.empty_clusters import POLICIES, Policy, keep
 from kmeans_core.initialisers import INITIALISERS, Initialiser, Start
 from kmeans_core.parallel import map_in_order, use_threads
+from kmeans_core.silhouettes import silhouettes
 
 POINTS = np.random.default_rng(0).random((5000, 2))
 PATIENCE = 20  # seconds, reached only by a test that fails
@@ -57,13 +59,43 @@ def test_closing_a_map_stops_a_run_that_has_begun(gate):
     gate.assert_stopped()
 
 
-@pytest.mark.parametrize("job", [lambda: run(POINTS, 3, POINTS[:3]), lambda: search(POINTS, 3)])
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: run(POINTS, 3, POINTS[:3]),
+        lambda: search(POINTS, 3),
+        lambda: silhouettes(POINTS, np.arange(5000) % 2),
+    ],
+)
 def test_an_abandoned_worker_finishes_no_further_job(gate, job):
     def work(is_held):
         if is_held:
             gate.initialiser(run(POINTS, 1), 1, None, job)
 
     results = map_in_order(work, [False, True])
+    next(results)
+    assert gate.reached.wait(PATIENCE)
+    results.close()
+    gate.assert_stopped()
+
+
+def test_a_run_stops_between_its_updates(gate, monkeypatch):
+    def held(state):
+        gate.reached.set()
+        gate.left.wait(PATIENCE)
+        return keep(state)
+
+    monkeypatch.setitem(POLICIES, "held", Policy(held))
+
+    def work(on_empty):
+        try:
+            run(POINTS, 3, [[0, 0], [1, 1], [9, 9]], on_empty)
+            gate.went_on = on_empty == "held"
+        finally:
+            if on_empty == "held":
+                gate.ended.set()
+
+    results = map_in_order(work, ["keep", "held"])
     next(results)
     assert gate.reached.wait(PATIENCE)
     results.close()

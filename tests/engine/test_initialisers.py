@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kmeans_core import nearest, run
-from kmeans_core.initialisers import INITIALISERS, draw_chances
+from kmeans_core import KMeans, nearest, run
+from kmeans_core.checks import first_distinct
+from kmeans_core.comparison import stream_outcomes
+from kmeans_core.initialisers import INITIALISERS, Initialiser, Start, draw_chances
 
 POINTS = np.random.default_rng(1).normal(50, [1, 5], size=(333, 2))
 
@@ -16,12 +18,27 @@ def start(init, k=5, seed=0, points=POINTS):
 def test_the_seed_alone_decides_the_start(init):
     first, again, other = (start(init, seed=seed).centroids for seed in (1, 1, 2))
     assert_array_equal(first, again)
-    assert np.array_equal(first, other) == (init == "pca-split")
+    assert np.array_equal(first, other) != INITIALISERS[init].uses_seed
 
 
-@pytest.mark.parametrize(
-    "init", ["random-points", "farthest-first", "k-means++", "greedy-k-means++"]
-)
+def test_an_initialiser_is_a_function_and_a_row(monkeypatch):
+    calls = []
+
+    def first_rows(data, k, rng, tick):
+        calls.append(k)
+        rows = first_distinct(data.values, k)
+        return Start(data.values[rows], rows=rows)
+
+    monkeypatch.setitem(INITIALISERS, "first-rows", Initialiser(first_rows, uses_seed=False))
+    KMeans(5, init="first-rows").fit(POINTS)
+    assert calls == [5]
+    assert_array_equal(start("first-rows").centroids, POINTS[:5])
+    test_the_seed_alone_decides_the_start("first-rows")
+    (outcome,) = stream_outcomes(POINTS, 5, ["first-rows"], [0])
+    assert not outcome.depends_on_seed
+
+
+@pytest.mark.parametrize("init", [name for name, row in INITIALISERS.items() if row.picks_by])
 def test_picks_are_distinct_rows_even_among_many_duplicates(init):
     points = np.vstack([np.zeros((500, 2)), POINTS[:4]])
     for seed in range(10):

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_core.checks import Floats, Points
-from kmeans_core.lanes import WIDTH
+from kmeans_core.fast.simd import WIDTH
 
 Indices = NDArray[np.uint32]  # unsigned, which spares the kernels a test for negative indices
 Counts = NDArray[np.int64]
 Singles = NDArray[np.float32]
 
-UPDATES, LOGGED, CAPTOR = range(3)  # places in State.counters
+UPDATES, LOGGED, FIRST_NAN = range(3)  # places in State.counters
 HIGH, LOW, PEAK = range(3)  # places in State.sums
-GROUP = 4  # centroids that are screened together
+GROUP = 4  # centroids that the prefilter takes together
 _MOST_SHARDS = 16
 _SPACING = 8  # unused places that keep two shards off one cache line
 
@@ -41,7 +41,7 @@ class State(NamedTuple):
     # A row keeps its label until its cluster's drift reaches its margin.
     margins: Floats  # (n,)
     drift: Floats  # (2, K): the total so far, and each centroid's last move
-    # The screen, in float32.
+    # The prefilter, in float32.
     centre: Floats  # (d,)
     scale: float
     weights: Singles  # (K rounded up to whole groups, d + 1)

@@ -9,54 +9,50 @@ import math
 import numpy as np
 
 from kmeans_core.checks import Floats, Integers
-from kmeans_core.compiling import Entry, inner
-from kmeans_core.crew import IDLE, READY, TAKEN, change_status, give_way
-from kmeans_core.lanes import WIDTH
-from kmeans_core.screening import screen, set_weights
-from kmeans_core.state import CAPTOR, HIGH, LOGGED, LOW, PEAK, UPDATES, Counts, State
+from kmeans_core.fast.compiling import inline, kernel
+from kmeans_core.fast.prefilter import prefilter, set_weights
+from kmeans_core.fast.shard_sync import IDLE, READY, TAKEN, change_status, yield_core
+from kmeans_core.fast.simd import WIDTH
+from kmeans_core.fast.state import FIRST_NAN, HIGH, LOGGED, LOW, PEAK, UPDATES, Counts, State
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-150  # a distance whose square may have lost digits
 _CANCELLATION = 2.0**30
 
 
-@inner
-def squared_distance(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
+@inline
+def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int, limit: float) -> float:
+    """The squared distance, or a part of its sum that is already past the limit."""
     distance = 0.0
     for axis in range(a.shape[1]):
         difference = a[row_a, axis] - b[row_b, axis]
-        distance += difference * difference
-    return distance
-
-
-@Entry
-def measure(points: Floats, centroids: Floats, labels: Integers, out: Floats) -> None:
-    """Each point's squared distance to the centroid of its label."""
-    for row in range(len(points)):
-        label = np.uint32(labels[row])
-        known = label < len(centroids)
-        out[row] = squared_distance(points, row, centroids, int(label)) if known else math.nan
-
-
-@inner
-def _distance_or_more(points: Floats, row: int, centroids: Floats, to: int, limit: float) -> float:
-    """The squared distance, or a part of its sum that is already past the limit."""
-    distance = 0.0
-    for axis in range(points.shape[1]):
-        difference = points[row, axis] - centroids[to, axis]
         distance += difference * difference
         if axis % 8 == 7 and distance > limit:
             break
     return distance
 
 
-@inner
+@kernel
+def measure(
+    points: Floats, centroids: Floats, labels: Integers, out: Floats, first: int, last: int
+) -> None:
+    """Fill out[first:last] with each point's squared distance to the centroid of its label."""
+    points, labels, out = points[first:last], labels[first:last], out[first:last]
+    for row in range(len(points)):
+        label = np.uint32(labels[row])
+        if label < len(centroids):
+            out[row] = _squared_distance(points, row, centroids, int(label), math.inf)
+        else:
+            out[row] = math.nan
+
+
+@inline
 def _decide(points: Floats, row: int, centroids: Floats, likely: int) -> tuple[int, float]:
-    """The nearest centroid, the lowest on a tie, and its least lead over the second nearest."""
+    """The nearest centroid by exact differences, and a lower bound on its lead over the next."""
     label, best, second = 0, math.inf, math.inf
-    limit = 2 * squared_distance(points, row, centroids, likely)
+    limit = 2 * _squared_distance(points, row, centroids, likely, math.inf)
     for cluster in range(len(centroids)):
-        distance = _distance_or_more(points, row, centroids, cluster, limit)
+        distance = _squared_distance(points, row, centroids, cluster, limit)
         if distance < best:
             label, best, second = cluster, distance, best
         elif distance < second:
@@ -65,7 +61,7 @@ def _decide(points: Floats, row: int, centroids: Floats, likely: int) -> tuple[i
     return label, math.sqrt(second) * (1 - error) - math.sqrt(best) * (1 + error) - _UNDERFLOW
 
 
-@inner
+@inline
 def _two_sum(a: float, b: float) -> tuple[float, float]:
     """a + b, and exactly what rounding took from it (Knuth)."""
     high = a + b
@@ -73,7 +69,7 @@ def _two_sum(a: float, b: float) -> tuple[float, float]:
     return high, (a - (high - part)) + (b - part)
 
 
-@inner
+@inline
 def _add_number(sums: Floats, cluster: int, axis: int, value: float, sign: float) -> None:
     sums[cluster, HIGH, axis], lost = _two_sum(sums[cluster, HIGH, axis], sign * value)
     sums[cluster, LOW, axis] += lost
@@ -81,7 +77,7 @@ def _add_number(sums: Floats, cluster: int, axis: int, value: float, sign: float
         sums[cluster, PEAK, axis] = max(sums[cluster, PEAK, axis], abs(value))
 
 
-@inner
+@inline
 def _add(sums: Floats, cluster: int, points: Floats, row: int, sign: float) -> None:
     if points.shape[1] == 2:  # the usual case, in which a loop costs more than its body
         _add_number(sums, cluster, 0, points[row, 0], sign)
@@ -91,13 +87,13 @@ def _add(sums: Floats, cluster: int, points: Floats, row: int, sign: float) -> N
         _add_number(sums, cluster, axis, points[row, axis], sign)
 
 
-@inner
+@inline
 def _span(state: State, shard: int) -> tuple[int, int]:
     n, shards = len(state.labels), len(state.sums)
     return n * shard // shards, n * (shard + 1) // shards
 
 
-@inner
+@inline
 def _add_up(state: State, shard: int) -> None:
     """Take a shard's sums and counts afresh."""
     start, stop = _span(state, shard)
@@ -112,23 +108,23 @@ def _add_up(state: State, shard: int) -> None:
         counts[labels[row]] += 1
 
 
-@inner
-def begin_assign(state: State, crew: Counts) -> None:
-    """Add the centroids' last moves to the drift, ready the screen, and offer the shards."""
+@inline
+def begin_assign(state: State, status: Counts) -> None:
+    """Add the centroids' last moves to the drift, set up the prefilter, and offer the shards."""
     updates, k = state.counters[UPDATES], len(state.retired)
     centroids, before = state.centroids[updates], state.centroids[max(updates - 1, 0)]
     drift, moves = state.drift[0], state.drift[1]
     set_weights(state.weights, centroids, state.centre, state.scale)
-    state.counters[CAPTOR] = -1
+    state.counters[FIRST_NAN] = -1
     longest = second = 0.0
     for cluster in range(k - 1, -1, -1):
-        move = math.sqrt(squared_distance(centroids, cluster, before, cluster))
+        move = math.sqrt(_squared_distance(centroids, cluster, before, cluster, math.inf))
         if state.retired[cluster]:
             move = 0.0
         elif math.isnan(move):
             move = math.inf
             if math.isnan(centroids[cluster, 0]):
-                state.counters[CAPTOR] = cluster
+                state.counters[FIRST_NAN] = cluster
         moves[cluster] = move
         longest, second = max(longest, move), max(second, min(longest, move))
     error = (centroids.shape[1] + 4) * _ROUNDING
@@ -137,10 +133,10 @@ def begin_assign(state: State, crew: Counts) -> None:
         closing = moves[cluster] + (second if moves[cluster] == longest else longest)
         drift[cluster] = (drift[cluster] + closing * (1 + error) + _UNDERFLOW) * (1 + _ROUNDING)
     for shard in range(len(state.sums)):
-        change_status(crew, shard, IDLE, READY)
+        change_status(status, shard, IDLE, READY)
 
 
-@inner
+@inline
 def _queue_due_rows(state: State, start: int, stop: int) -> int:
     labels, margins = state.labels[start:stop], state.margins[start:stop]
     queue, drift = state.queue[start:stop], state.drift[0]
@@ -155,31 +151,31 @@ def _queue_due_rows(state: State, start: int, stop: int) -> int:
     return int(due)
 
 
-@inner
+@inline
 def _assign_shard(state: State, shard: int) -> None:
     start, stop = _span(state, shard)
     points, labels = state.points[start:stop], state.labels[start:stop]
     queue, margins = state.queue[start:stop], state.margins[start:stop]
     sums, counts, tile = state.sums[shard], state.counts[shard], state.tiles[shard]
-    updates, captor = state.counters[UPDATES], state.counters[CAPTOR]
+    updates, first_nan = state.counters[UPDATES], state.counters[FIRST_NAN]
     centroids, drift = state.centroids[updates], state.drift[0]
     d, unscale, will_update = points.shape[1], 1 / state.scale, len(state.centroids) > 1
     found, leads, donors = tile[d], tile[d + 1], state.donors[shard]
     due, moved = _queue_due_rows(state, start, stop), np.uint64(0)
     for first in range(0, due, WIDTH):
         rows = queue[first : min(first + WIDTH, due)]
-        screen(points, queue[first:due], state.centre, state.scale, state.weights, tile)
+        prefilter(points, queue[first:due], state.centre, state.scale, state.weights, tile)
         before = moved
-        for lane in range(len(rows)):
-            row = rows[lane]
-            label, lead = np.uint32(found[lane]), float(np.float64(leads[lane])) * unscale
-            if captor >= 0:
-                label = np.uint32(captor)
+        for slot in range(len(rows)):
+            row = rows[slot]
+            label, lead = np.uint32(found[slot]), float(np.float64(leads[slot])) * unscale
+            if first_nan >= 0:
+                label = np.uint32(first_nan)
             elif not lead > 0:
                 decided, lead = _decide(points, row, centroids, int(label))
                 label = np.uint32(decided)
             margins[row] = (drift[label] + lead) * (1 - _ROUNDING)
-            # Written always and kept only if the row moved, as that is too hard to predict.
+            # No branch, which would be mispredicted: always write, and count only if it moved.
             queue[moved], donors[moved - before] = row, labels[row]
             moved += np.uint64((label != labels[row]) | (updates == 0))
             labels[row] = label
@@ -197,33 +193,33 @@ def _assign_shard(state: State, shard: int) -> None:
     state.moved[shard] = moved
 
 
-@inner
-def assign_shards(state: State, crew: Counts, first: int) -> None:
-    """Assign every shard that is still free. A thread that always starts alike keeps its cache."""
+@inline
+def assign_shards(state: State, status: Counts, first: int) -> None:
+    """Assign every free shard. Each thread starts at its own `first`, which is in its cache."""
     shards = len(state.sums)
     for offset in range(shards):
         shard = (first + offset) % shards
-        if change_status(crew, shard, READY, TAKEN):
+        if change_status(status, shard, READY, TAKEN):
             _assign_shard(state, shard)
-            change_status(crew, shard, TAKEN, IDLE)
+            change_status(status, shard, TAKEN, IDLE)
 
 
-@Entry
-def help_assign(state: State, crew: Counts, first: int) -> None:
+@kernel
+def help_assign(state: State, status: Counts, first: int) -> None:
     """What a helper thread does until it is dismissed."""
-    while change_status(crew, len(state.sums), IDLE, IDLE):
-        assign_shards(state, crew, first)
-        give_way()
+    while change_status(status, len(state.sums), IDLE, IDLE):
+        assign_shards(state, status, first)
+        yield_core()
 
 
-@inner
+@inline
 def _log(state: State, row: int) -> None:
     place = state.counters[LOGGED]
     state.log[place, 0], state.log[place, 1] = row, state.labels[row]
     state.counters[LOGGED] = place + 1
 
 
-@inner
+@inline
 def _record_step(state: State, step: int) -> None:
     state.log_ends[step] = state.counters[LOGGED]
     for cluster in range(len(state.retired)):
@@ -233,13 +229,13 @@ def _record_step(state: State, step: int) -> None:
         state.sizes[step, cluster] = size
 
 
-@inner
-def end_assign(state: State, crew: Counts) -> int:
+@inline
+def end_assign(state: State, status: Counts) -> int:
     """Wait for the helpers, record the assign, and return how many labels it changed."""
     updates, changed = state.counters[UPDATES], 0
     for shard in range(len(state.sums)):
-        while not change_status(crew, shard, IDLE, IDLE):
-            give_way()
+        while not change_status(status, shard, IDLE, IDLE):
+            yield_core()
         start, moved = _span(state, shard)[0], state.moved[shard]
         changed += moved
         for place in range(moved if updates else 0):
@@ -248,7 +244,7 @@ def end_assign(state: State, crew: Counts) -> int:
     return changed
 
 
-@Entry
+@kernel
 def transfer(state: State, row: int, cluster: int) -> None:
     """Give a row to another cluster, as part of the coming update."""
     shard, donor = 0, state.labels[row]
@@ -262,7 +258,7 @@ def transfer(state: State, row: int, cluster: int) -> None:
     _log(state, row)
 
 
-@inner
+@inline
 def _divide(high: float, low: float, count: int) -> float:
     """(high + low) / count, rounded once, so that the mean of equal numbers is that number."""
     mean = (high + low) / count
@@ -271,9 +267,9 @@ def _divide(high: float, low: float, count: int) -> float:
     return mean + (((high - upper * count) - (mean - upper) * count) + low) / count
 
 
-@inner
+@inline
 def _take_means(state: State, step: int, means: Floats) -> bool:
-    """Fill in the means, NaN for 0/0. False if a far point that left may have spoilt a sum."""
+    """Fill in the means, NaN for 0/0. False if removing an outlier cost a sum its digits."""
     sums, sound = state.sums, True
     for cluster in range(len(means)):
         size, peak, largest = state.sizes[step, cluster], 0.0, 0.0
@@ -291,7 +287,7 @@ def _take_means(state: State, step: int, means: Floats) -> bool:
     return sound
 
 
-@inner
+@inline
 def move_to_means(state: State, afresh: bool) -> None:
     """Record an update. With `afresh`, the sums are first taken from the labels."""
     state.counters[UPDATES] += 1

@@ -1,0 +1,103 @@
+"""The one place that chooses between plain.py and fast/."""
+
+import warnings
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from kmeans_core import plain
+from kmeans_core.checks import Floats, Integers, Points, check_points
+
+if TYPE_CHECKING:
+    from kmeans_core.fast.loop import Loop
+
+# Work counts differences of two numbers, of which NumPy takes some 300 million a second.
+_SMALL_JOB, _PATIENCE, _WORK_A_CALL = 50_000_000, 300_000_000, 10_000
+
+
+class Backend(NamedTuple):
+    """plain.py says what each of these does."""
+
+    loop: "Callable[[Points, Floats, int], plain.Loop | Loop]"
+    seeding: type[plain.Seeding]
+    squared_errors: Callable[[Floats, Floats, Integers], Floats]
+    cluster_means: Callable[[Points, Integers, int], Floats]
+    distance_sums: Callable[[Floats, Integers, int, int], Floats]
+    two_lowest_distances: Callable[[Floats, Floats], tuple[Floats, Floats]]
+    move_single_points: Callable[[Floats, Integers, Floats], tuple[Floats, float]]
+
+
+PLAIN = Backend(
+    plain.Loop,
+    plain.Seeding,
+    plain.squared_errors,
+    plain.cluster_means,
+    plain.distance_sums,
+    plain.two_lowest_distances,
+    plain.move_single_points,
+)
+_settled: Backend | None = None
+_plain_work = 0
+
+
+@cache
+def fastest() -> Backend:
+    """The Numba backend, or PLAIN where Numba is missing, broken or switched off."""
+    try:
+        from kmeans_core.fast import analysis, compiling, loop, seeding
+    except (ImportError, OSError) as error:
+        if not (isinstance(error, ModuleNotFoundError) and error.name == "numba"):
+            warnings.warn(f"k-means runs slowly, as Numba does not load: {error}", stacklevel=2)
+        return PLAIN
+    if compiling.IS_SWITCHED_OFF:
+        return PLAIN
+    return Backend(
+        loop.Loop,
+        seeding.Seeding,
+        loop.squared_errors,
+        loop.cluster_means,
+        analysis.distance_sums,
+        analysis.two_lowest_distances,
+        analysis.move_single_points,
+    )
+
+
+def backend_for(work: int, averaged: Floats | None = None) -> Backend:
+    """PLAIN for a process's first small jobs, which end sooner than Numba loads. Then fastest().
+
+    A job that takes means passes its points as `averaged`, so that the choice changes no bit.
+    """
+    global _settled, _plain_work
+    if _settled is None:
+        _plain_work += work + _WORK_A_CALL
+        is_small = work <= _SMALL_JOB and _plain_work <= _PATIENCE
+        if is_small and (averaged is None or _has_exact_sums(averaged)):
+            return PLAIN
+        _settled = fastest()
+    return _settled
+
+
+def _has_exact_sums(points: Floats) -> bool:
+    """Whether the 106 bits in which fast/ keeps a sum can hold any sum within a column."""
+    sizes = np.abs(points.T, order="C")
+    smallest = sizes.min(axis=1, where=sizes > 0, initial=np.inf)
+    return bool((sizes.max(axis=1) * len(points) ** 2 <= smallest * 2**48).all())
+
+
+@cache
+def warm_up() -> None:
+    """Compile every kernel, or load it from the disk cache. Small jobs meanwhile use NumPy."""
+    global _settled
+    backend, data = fastest(), check_points([[0], [1], [3]])
+    if backend is not PLAIN:
+        from kmeans_core.fast import loop, seeding
+
+        loop.warm_up(data)
+        seeding.warm_up(data)
+    _settled = backend
+    columns, labels = data.values.T.copy(), np.arange(3)
+    backend.distance_sums(columns, np.ones_like(labels), 0, 3)
+    backend.two_lowest_distances(columns, data.values)
+    backend.move_single_points(data.values, labels, data.values)

@@ -1,0 +1,1 @@
+"""All that needs Numba. It is the optimisation of plain.py, and only backend.py imports it."""

@@ -1,0 +1,150 @@
+"""plain.Seeding, compiled, with a tile of rows in each vector."""
+
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from kmeans_core import plain
+from kmeans_core.checks import Floats, Integers, Points
+from kmeans_core.fast.compiling import inline, kernel
+from kmeans_core.fast.simd import WIDTH, broadcast, horizontal_sum, if_less, load, store
+from kmeans_core.parallel import share
+
+_NUMBERS_FOR_THREADS = 400_000
+_PICKS_A_CALL = 100
+_tiles_of: WeakKeyDictionary[Points, Floats] = WeakKeyDictionary()  # for the next run on them
+
+# The points as (tiles, d, WIDTH), their weights as (tiles, WIDTH), and as (trials, tiles) what
+# each tile's weights would add up to if that trial's row were picked.
+_Arrays = tuple[Floats, Floats, Floats]
+
+
+class Seeding(plain.Seeding):
+    def __init__(self, data: Points, trials: int) -> None:
+        super().__init__(data, trials)
+        if (tiles := _tiles_of.get(data)) is None:
+            tiles = _tiles_of[data] = _as_tiles(data.values)
+        self._arrays = tiles, self.weights.reshape(-1, WIDTH), np.empty((trials, len(tiles)))
+
+    def add(self, row: int) -> None:
+        self._try(np.array([row]))
+
+    def draw(self, shares: Floats, candidates: Integers) -> None:
+        _draw(self._arrays, shares, candidates)
+
+    def best(self, candidates: Integers) -> int:
+        self._try(candidates)
+        return _best(self._arrays[2])
+
+    def pick_rows(
+        self, shares: Floats, candidates: Integers, rows: Integers, tick: Callable[[], None]
+    ) -> None:
+        if self.points.size >= _NUMBERS_FOR_THREADS:
+            super().pick_rows(shares, candidates, rows, tick)
+            return
+        # On few points, returning to Python would cost more than a pick.
+        for first in range(1, len(rows), _PICKS_A_CALL):
+            tick()
+            last = min(first + _PICKS_A_CALL, len(rows))
+            _pick_rows(self.points, self._arrays, shares, candidates, rows, first, last)
+
+    def _try(self, rows: Integers) -> None:
+        share(
+            lambda first, last: _try_rows(self.points, self._arrays, rows, first, last),
+            len(self._arrays[0]),
+            self.points.size * len(rows) // 4,
+        )
+
+
+def _as_tiles(points: Floats) -> Floats:
+    n, d = points.shape
+    full, rest = divmod(n, WIDTH)
+    tiles = np.zeros((full + bool(rest), d, WIDTH))
+    source = points[: n - rest].reshape(full, WIDTH, d).transpose(0, 2, 1)
+    share(lambda first, last: np.copyto(tiles[first:last], source[first:last]), full, n * d)
+    tiles[full:, :, :rest] = points[n - rest :].T
+    return tiles
+
+
+@kernel
+def _try_rows(points: Floats, arrays: _Arrays, rows: Integers, first: int, last: int) -> None:
+    """Fill in the totals of the tiles first:last. A lone row is picked, not just tried."""
+    tiles, weights, totals = arrays
+    for tile in range(first, last):
+        columns, before = tiles[tile], load(weights, tile)
+        for trial in range(len(rows)):
+            target, distance = points[rows[trial]], broadcast(0.0)
+            for axis in range(len(columns)):
+                difference = load(columns, axis) - broadcast(target[axis])
+                distance = distance + difference * difference
+            distance = if_less(distance, before, distance, before)
+            totals[trial, tile] = horizontal_sum(distance)
+            if len(rows) == 1:
+                store(weights, tile, distance)
+
+
+@inline
+def _sum(values: Floats) -> float:
+    result = 0.0
+    for place in range(len(values)):
+        result += values[place]
+    return result
+
+
+@inline
+def _locate(weights: Floats, mark: float) -> tuple[int, float]:
+    found = 0
+    for place in range(len(weights)):
+        if weights[place] > 0:
+            found = place
+            if mark < weights[place]:
+                break
+            mark -= weights[place]
+    return found, mark
+
+
+@kernel
+def _draw(arrays: _Arrays, shares: Floats, candidates: Integers) -> None:
+    _, weights, totals = arrays
+    whole = _sum(totals[0])
+    for trial in range(len(shares)):
+        tile, rest = _locate(totals[0], shares[trial] * whole)
+        candidates[trial] = tile * WIDTH + _locate(weights[tile], rest)[0]
+
+
+@kernel
+def _best(totals: Floats) -> int:
+    best, lowest = 0, np.inf
+    for trial in range(len(totals)):
+        inertia = _sum(totals[trial])
+        if inertia < lowest:
+            best, lowest = trial, inertia
+    return best
+
+
+@kernel
+def _pick_rows(
+    points: Floats,
+    arrays: _Arrays,
+    shares: Floats,
+    candidates: Integers,
+    rows: Integers,
+    first: int,
+    last: int,
+) -> None:
+    start, end = np.int64(0), len(arrays[0])  # a literal 0 would compile _try_rows a second time
+    for pick in range(first, last):
+        _try_rows(points, arrays, rows[pick - 1 : pick], int(start), end)
+        _draw(arrays, shares[pick], candidates[pick])
+        best = 0
+        if shares.shape[1] > 1:
+            _try_rows(points, arrays, candidates[pick], int(start), end)
+            best = _best(arrays[2])
+        rows[pick] = candidates[pick, best]
+
+
+def warm_up(data: Points) -> None:
+    shares, candidates, rows = np.zeros((2, 2)), np.zeros((2, 2), np.int64), np.zeros(2, np.int64)
+    for pick_rows in (plain.Seeding.pick_rows, Seeding.pick_rows):  # for many points, and for few
+        pick_rows(Seeding(data, 2), shares, candidates, rows, lambda: None)

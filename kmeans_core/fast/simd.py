@@ -1,0 +1,181 @@
+"""Vector instructions on WIDTH numbers at once. Only compiled code can call these.
+
+Each intrinsic gets Numba's types, and returns a signature and a function that emits LLVM code.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from kmeans_core.fast.compiling import call_function, intrinsic
+from kmeans_core.plain import TILE
+
+WIDTH = TILE
+BLOCK = 8  # the side of a block that is transposed in registers
+_AHEAD = 32  # how many rows early memory is prefetched
+Vector = Any
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Vector({dtype})")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: _VectorType) -> None:
+        number = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(number, WIDTH))
+
+
+def _emit(build: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, builder, signature, args: build(builder, *args)
+
+
+def _define_operator(function: Any, build: Callable[..., Any]) -> None:
+    type_callable(function)(lambda _: lambda a, b: a if isinstance(a, _VectorType) else None)
+    lower_builtin(function, _VectorType, _VectorType)(_emit(build))
+
+
+_define_operator(operator.add, ir.IRBuilder.fadd)
+_define_operator(operator.sub, ir.IRBuilder.fsub)
+_define_operator(operator.mul, ir.IRBuilder.fmul)
+
+
+def _llvm(name: str) -> Callable[..., Any]:
+    def build(builder: Any, *args: Any) -> Any:
+        full_name = f"llvm.{name}.v{WIDTH}{args[0].type.element.intrinsic_name}"
+        return call_function(builder, full_name, args[0].type, *args)
+
+    return _emit(build)
+
+
+def _shuffle(builder: Any, value: Any, order: Any, other: Any = None) -> Any:
+    mask = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), list(order))
+    return builder.shuffle_vector(value, value if other is None else other, mask)
+
+
+def _repeat(builder: Any, number: Any, count: int = WIDTH) -> Any:
+    blank = ir.Constant(ir.VectorType(number.type, count), ir.Undefined)
+    return _shuffle(builder, builder.insert_element(blank, number, ir.IntType(32)(0)), [0] * count)
+
+
+def _row_address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    data = context.make_array(array)(context, builder, args[0]).data
+    rows = builder.bitcast(data, context.get_value_type(_VectorType(array.dtype)).as_pointer())
+    return builder.gep(rows, [args[1]])
+
+
+@intrinsic
+def load(_: Any, array: Any, row: Any) -> Any:
+    """A row of a C-contiguous array of shape (rows, WIDTH)."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_row_address(context, builder, signature, args), align=4)
+
+    return _VectorType(array.dtype)(array, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _row_address(context, builder, signature, args), align=4)
+
+    return types.none(array, types.intp, value), emit
+
+
+@intrinsic
+def broadcast(_: Any, number: Any) -> Any:
+    return _VectorType(number)(number), _emit(_repeat)
+
+
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, rounded once or twice as the processor prefers: for estimates only."""
+    return a(a, b, c), _llvm("fmuladd")
+
+
+@intrinsic
+def sqrt(_: Any, a: Any) -> Any:
+    return a(a), _llvm("sqrt")
+
+
+@intrinsic
+def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def build(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+    return then(a, b, then, otherwise), _emit(build)
+
+
+@intrinsic
+def horizontal_sum(_: Any, a: Any) -> Any:
+    """The sum of a vector's numbers, taken by halves so that every processor rounds alike."""
+
+    def build(builder: Any, value: Any) -> Any:
+        while half := value.type.count // 2:
+            low, high = range(half), range(half, 2 * half)
+            value = builder.fadd(_shuffle(builder, value, low), _shuffle(builder, value, high))
+        return builder.extract_element(value, ir.IntType(32)(0))
+
+    return a.dtype(a), _emit(build)
+
+
+@intrinsic
+def transpose_block(
+    _: Any, points: Any, rows: Any, centre: Any, scale: Any, tile: Any, slot: Any, axis: Any
+) -> Any:
+    """tile[axes, slots] = ((points[rows[slots], axes] - centre[axes]) * scale).T, BLOCK of each."""
+    return types.none(points, rows, centre, scale, tile, types.intp, types.intp), _transpose_block
+
+
+def _prefetch(builder: Any, pointer: Any) -> None:
+    to_read, to_keep, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+    address = builder.bitcast(pointer, cgutils.voidptr_t)
+    call_function(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, to_keep, data)
+
+
+def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    points, rows, centre, scale, tile, slot, axis = range(7)
+
+    def at(which: int, *index: Any, kind: Any = None) -> Any:
+        array_type = signature.args[which]
+        array = context.make_array(array_type)(context, builder, args[which])
+        pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
+        return pointer if kind is None else builder.bitcast(pointer, kind.as_pointer())
+
+    def plus(which: int, offset: int) -> Any:
+        return builder.add(args[which], args[which].type(offset))
+
+    wide, narrow = ir.VectorType(ir.DoubleType(), BLOCK), ir.VectorType(ir.FloatType(), BLOCK)
+    middle = builder.load(at(centre, args[axis], kind=wide), align=8)
+    length = context.make_array(signature.args[rows])(context, builder, args[rows]).nitems
+    more = builder.icmp_signed("<=", plus(slot, _AHEAD + BLOCK), length)
+    ahead = builder.select(more, plus(slot, _AHEAD), args[slot])
+
+    def numbers(first: Any, offset: int) -> Any:
+        row = builder.load(at(rows, builder.add(first, first.type(offset))))
+        return at(points, builder.zext(row, first.type), args[axis], kind=wide)
+
+    lines = []
+    for offset in range(BLOCK):
+        _prefetch(builder, numbers(ahead, offset))
+        line = builder.fsub(builder.load(numbers(args[slot], offset), align=8), middle)
+        line = builder.fmul(line, _repeat(builder, args[scale], BLOCK))
+        lines.append(builder.fptrunc(line, narrow))
+    half = BLOCK // 2
+    for _ in range(BLOCK.bit_length() - 1):  # this many perfect shuffles are a transposition
+        lines = [
+            _shuffle(builder, a, [start + i // 2 + i % 2 * BLOCK for i in range(BLOCK)], b)
+            for a, b in zip(lines[:half], lines[half:], strict=True)
+            for start in (0, half)
+        ]
+    for offset, line in enumerate(lines):
+        builder.store(line, at(tile, plus(axis, offset), args[slot], kind=narrow), align=4)

@@ -1,0 +1,192 @@
+"""The NumPy backend: what runs without Numba, and what the tests hold fast/ to."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kmeans_core import lloyd
+from kmeans_core.checks import Floats, Integers, Points
+
+TILE = 32  # rows whose weights are added up together, as one vector in fast/
+HARTIGAN_PASSES = 20
+HARTIGAN_MARGIN = 1 - 1e-12  # without it, rounding could pass a tied point to and fro
+
+
+class Assignment(NamedTuple):
+    """A run just after an assign."""
+
+    updates: int
+    centroids: Floats
+    labels: Integers
+    sizes: Integers
+
+
+class History(NamedTuple):
+    """What a loop has recorded. Step 0 is the start, and step 1 the first assign."""
+
+    centroids: Floats  # (updates + 1, K, d)
+    sizes: Integers  # (steps, K)
+    first_labels: Integers  # (n,), at step 1
+    log: Integers  # (changes, 2): a row and its new label, for every later step
+    log_ends: Integers  # (steps,), changes logged up to each step
+
+
+class Loop:
+    """Lloyd's algorithm with a record of its steps. Call advance() and update() in turn."""
+
+    def __init__(self, data: Points, start: Floats, max_iter: int) -> None:
+        self.retired = np.zeros(len(start), np.bool_)  # clusters that win no point
+        self.labels: Integers  # the latest
+        self._working = start.copy()
+        self._steps = lloyd.half_steps(data.values, self._working)
+        self._centroids: list[Floats] = []
+        self._sizes: list[Integers] = [np.zeros(len(start), np.int64)]
+        self._changes = [np.empty((0, 2), np.int32)] * 2
+
+    def advance(self, last_update: int) -> Assignment | None:
+        """Make the next assign. None if it changed no label."""
+        self._centroids.append(self._working.copy())
+        self._working[self.retired] = np.inf  # as NaN, it would win every point
+        labels = next(self._steps)[2]
+        if updates := len(self._centroids) - 1:
+            rows = np.flatnonzero(labels != self.labels)
+            self._changes.append(np.array([rows, labels[rows]], np.int32).T)
+        else:
+            self._first_labels = labels.copy()
+        self.labels = labels
+        self._sizes.append(np.bincount(labels, minlength=len(self.retired)))
+        if updates and not len(self._changes[-1]):
+            return None
+        return Assignment(updates, self._centroids[-1], labels, self._sizes[-1])
+
+    def update(self, transfers: Sequence[tuple[int, int]]) -> Floats:
+        """Give each (row, cluster) its label, and take the means. The caller may change them."""
+        for row, cluster in transfers:
+            self.labels[row] = cluster
+        self._changes.append(np.array(transfers, np.int32).reshape(-1, 2))
+        self._sizes.append(np.bincount(self.labels, minlength=len(self.retired)))
+        self._working = next(self._steps)[1]
+        return self._working
+
+    def history(self) -> History:
+        centroids, sizes = np.array(self._centroids), np.array(self._sizes)
+        log, ends = np.concatenate(self._changes), np.cumsum([*map(len, self._changes)])
+        return History(centroids, sizes, self._first_labels, log, ends)
+
+
+def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
+    offsets = points - centroids.take(labels, axis=0, mode="clip")
+    errors = lloyd.squared_distances(offsets, np.zeros((1, points.shape[1])))[:, 0]
+    return np.where((labels >= 0) & (labels < len(centroids)), errors, np.nan)
+
+
+def cluster_means(data: Points, labels: Integers, k: int) -> Floats:
+    return lloyd.update(data.values, labels, k)
+
+
+class Seeding:
+    """Picks rows by their distance from earlier picks.
+
+    Weights are added in the same order as in fast/, so that a seed gives the same rows in both.
+    """
+
+    def __init__(self, data: Points, trials: int) -> None:
+        self.points, n = data.values, len(data.values)
+        # Each row's squared distance to the nearest pick, filled up with zeros to whole tiles.
+        self.weights = np.zeros(n + -n % TILE)
+        self.weights[:n] = np.inf
+
+    def add(self, row: int) -> None:
+        self.weights = self._weights_with([row])[0]
+
+    def draw(self, shares: Floats, candidates: Integers) -> None:
+        """Fill `candidates` with a row for each uniform number, in proportion to the weights."""
+        totals = _tile_totals(self.weights)
+        for trial, mark in enumerate(shares * totals.cumsum()[-1]):
+            tile, rest = _locate(totals, mark)
+            candidates[trial] = tile * TILE + _locate(self.weights[tile * TILE :][:TILE], rest)[0]
+
+    def best(self, candidates: Integers) -> int:
+        """The place of the candidate that would leave the least inertia."""
+        return int(_tile_totals(self._weights_with(candidates)).cumsum(axis=1)[:, -1].argmin())
+
+    def pick_rows(
+        self, shares: Floats, candidates: Integers, rows: Integers, tick: Callable[[], None]
+    ) -> None:
+        """k-means++: fill rows[1:], each with the best of the candidates that its shares draw."""
+        for pick in range(1, len(rows)):
+            tick()
+            self.add(rows[pick - 1])
+            self.draw(shares[pick], candidates[pick])
+            rows[pick] = candidates[pick, self.best(candidates[pick]) if shares.shape[1] > 1 else 0]
+
+    def _weights_with(self, rows: Sequence[int] | Integers) -> Floats:
+        distances = np.zeros((len(rows), len(self.weights)))
+        distances[:, : len(self.points)] = lloyd.squared_distances(self.points, self.points[rows]).T
+        return np.minimum(distances, self.weights)
+
+
+def _tile_totals(weights: Floats) -> Floats:
+    tiles = weights.reshape(*weights.shape[:-1], -1, TILE)
+    while half := tiles.shape[-1] // 2:
+        tiles = tiles[..., :half] + tiles[..., half:]
+    return tiles[..., 0]
+
+
+def _locate(weights: Floats, mark: float) -> tuple[int, float]:
+    """The weight in which `mark` falls when they are laid end to end, and how far into it."""
+    left = np.subtract.accumulate(np.append(mark, weights))
+    if left[-1] >= 0:  # rounding put the mark past the end
+        return int(np.flatnonzero(weights)[-1]), left[-1]
+    found = int((left < 0).argmax()) - 1
+    return found, left[found]
+
+
+def distance_sums(columns: Floats, counts: Integers, first: int, last: int) -> Floats:
+    """For each cluster, the sum of its points' distances to each of the points first:last.
+
+    `columns` has shape (d, n), and its points come cluster after cluster, `counts` of each.
+    """
+    distances = np.sqrt(lloyd.squared_distances(columns.T[first:last], columns.T).T)
+    return np.array([part.sum(axis=0) for part in np.split(distances, counts.cumsum()[:-1])])
+
+
+def two_lowest_distances(columns: Floats, centroids: Floats) -> tuple[Floats, Floats]:
+    """Each point's squared distance to its nearest centroid, and to the second nearest."""
+    lowest = second = np.full(columns.shape[1], np.inf)
+    for centroid in centroids:
+        distances = lloyd.squared_distances(columns.T, centroid[None])[:, 0]
+        second = np.minimum(second, np.maximum(lowest, distances))
+        lowest = np.minimum(lowest, distances)
+    return lowest, second
+
+
+def move_single_points(points: Floats, labels: Integers, centroids: Floats) -> tuple[Floats, float]:
+    """Hartigan's method: move a point wherever that lowers L once both means have followed it.
+
+    `centroids` are the means of `labels`, which is changed. Returns new means and the fall in L.
+    """
+    means, sizes = centroids.copy(), np.bincount(labels, minlength=len(centroids))
+    distances, fall = lloyd.squared_distances(points, means), 0.0
+    for _ in range(HARTIGAN_PASSES):
+        before, row = fall, 0
+        while True:  # find the next row that gains by moving
+            own, size = (np.arange(len(points) - row), labels[row:]), sizes[labels[row:]]
+            staying = distances[row:][own] * size / np.maximum(size - 1, 1) * (size > 1)
+            joining = distances[row:] * (sizes / (sizes + 1))
+            joining[own] = np.inf
+            gains = joining.min(axis=1) < staying * HARTIGAN_MARGIN
+            if not gains.any():
+                break
+            ahead = int(gains.argmax())
+            row += ahead
+            pair = [labels[row], joining[ahead].argmin()]
+            fall += staying[ahead] - joining[ahead].min()
+            sizes[pair] += -1, 1
+            means[pair] += [[-1], [1]] * (points[row] - means[pair]) / sizes[pair, None]
+            distances[:, pair] = lloyd.squared_distances(points, means[pair])
+            labels[row], row = pair[1], row + 1
+        if fall == before:
+            break
+    return means, float(fall)
