@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from kmeans_core import plain
-from kmeans_core.checks import Floats, Integers, Points, check_points
+from kmeans_core.points import Floats, Integers, Points, frozen
 
 if TYPE_CHECKING:
     from kmeans_core.fast.loop import Loop
@@ -22,6 +22,7 @@ class Backend(NamedTuple):
 
     loop: "Callable[[Points, Floats, int], plain.Loop | Loop]"
     seeding: type[plain.Seeding]
+    largest: Callable[[Floats], float]
     squared_errors: Callable[[Floats, Floats, Integers], Floats]
     cluster_means: Callable[[Points, Integers, int], Floats]
     distance_sums: Callable[[Floats, Integers, int, int], Floats]
@@ -32,6 +33,7 @@ class Backend(NamedTuple):
 PLAIN = Backend(
     plain.Loop,
     plain.Seeding,
+    plain.largest,
     plain.squared_errors,
     plain.cluster_means,
     plain.distance_sums,
@@ -56,6 +58,7 @@ def fastest() -> Backend:
     return Backend(
         loop.Loop,
         seeding.Seeding,
+        loop.largest,
         loop.squared_errors,
         loop.cluster_means,
         analysis.distance_sums,
@@ -90,7 +93,7 @@ def _has_exact_sums(points: Floats) -> bool:
 def warm_up() -> None:
     """Compile every kernel, or load it from the disk cache. Small jobs meanwhile use NumPy."""
     global _settled
-    backend, data = fastest(), check_points([[0], [1], [3]])
+    backend, data = fastest(), Points(frozen(np.array([[0.0], [1], [3]])), largest=3)
     if backend is not PLAIN:
         from kmeans_core.fast import loop, seeding
 

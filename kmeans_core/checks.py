@@ -6,70 +6,21 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from kmeans_core import plain
+from kmeans_core.backend import backend_for
 from kmeans_core.errors import InputError
 from kmeans_core.parallel import share
+from kmeans_core.points import CACHED_NUMBERS, LARGEST, SMALLEST
+from kmeans_core.points import Floats as Floats
+from kmeans_core.points import Integers as Integers
+from kmeans_core.points import Points as Points
+from kmeans_core.points import first_distinct as first_distinct
+from kmeans_core.points import frozen as frozen
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.signedinteger[Any]]
 T = TypeVar("T")
-A = TypeVar("A", bound=NDArray[Any])
-
-# Between these sizes, sums of squared differences neither overflow nor vanish.
-LARGEST, SMALLEST = 1e130, 1e-130
-_TINY_TABLE, _SMALL_TABLE, _CACHED_NUMBERS = 1 << 10, 1 << 14, 1 << 16
-
-
-def frozen(array: A) -> A:
-    array.setflags(write=False)
-    return array
-
-
-class Points:
-    """Points that check_points() has passed, with what runs on them can share."""
-
-    def __init__(self, values: Floats, largest: float) -> None:
-        self.values = values  # (n, d), read-only
-        # The float32 prefilter works on (values - centre) * scale.
-        self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_median(values)
-        self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
-        self._known_distinct = 1
-
-    def count_distinct(self, at_most: int) -> int:
-        """How many rows distances can tell apart, counting no further than `at_most`."""
-        if at_most <= self._known_distinct:
-            return at_most
-        leading = self.values[:at_most, 0].tolist()
-        if len({value for value in leading if abs(value) >= SMALLEST}) == at_most:
-            self._known_distinct = at_most  # the usual case: the first column settles it
-            return at_most
-        self._known_distinct = count = len(first_distinct(self.values, at_most))
-        return count
-
-
-def _rough_median(values: Floats) -> Floats:
-    sample = np.sort(values[:: len(values) // 16 + 1], axis=0)
-    median: Floats = sample[len(sample) // 2]
-    return median
-
-
-def first_distinct(
-    values: Floats, count: int, order: Integers | None = None, smallest: float = SMALLEST
-) -> list[int]:
-    """The first `count` rows that repeat no earlier one. Numbers below `smallest` count as 0."""
-    rows: dict[bytes, int] = {}
-    n, d = values.shape
-    start, size, end = 0, count, n if order is None else len(order)
-    while start < end and len(rows) < count:
-        block = values[start : start + size] if order is None else values[order[start:][:size]]
-        keys = np.where(np.abs(block) < smallest, 0.0, block).view(f"V{8 * d}").ravel().tolist()
-        if start == 0 or not rows.keys() >= set(keys):
-            for row, key in enumerate(keys, start):
-                rows.setdefault(key, row)
-        start, size = start + size, min(4 * size, 1 + _CACHED_NUMBERS // d)
-    found = list(rows.values())[:count]
-    return found if order is None else order[found].tolist()
+_SMALL_TABLE = 1 << 14
 
 
 def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
@@ -93,10 +44,10 @@ def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
     fixed = borrow or (flags.owndata and not flags.writeable)
     if fixed and flags.c_contiguous and flags.aligned:
         values = given.view() if flags.writeable else given
-        largest = _largest(values) if small else _scan(values, None)
+        largest = plain.largest(values) if small else _scan(values, None)
     elif small:
         values = given.copy()
-        largest = _largest(values)
+        largest = plain.largest(values)
     else:
         values = np.empty(given.shape)
         largest = _scan(values, given)
@@ -115,7 +66,7 @@ def check_centroids(centroids: ArrayLike, k: int, d: int) -> Floats:
             k=k,
             columns=d,
         )
-    if not _largest(values) <= LARGEST:
+    if not plain.largest(values) <= LARGEST:
         _refuse_value(values, "centroids")
     return values
 
@@ -191,24 +142,20 @@ def as_floats(given: Any, what: str) -> Floats:
         ) from error
 
 
-def _largest(values: Floats) -> float:
-    """The largest absolute value, or NaN. argmax is the quickest way to it on few numbers."""
-    return float(max(values.item(values.argmax()), -values.item(values.argmin())))
-
-
 def _scan(values: Floats, source: Floats | None) -> float:
-    """_largest() on threads. Fills `values` from `source` on the way, while a block is cached."""
-    rows, found = 1 + _CACHED_NUMBERS // values.shape[1], []
+    """The largest size, on threads. Fills `values` from `source` on the way, block by block."""
+    rows = len(values) if source is None else 1 + CACHED_NUMBERS // values.shape[1]
+    largest, found = backend_for(values.size).largest, []
 
     def scan(start: int, stop: int) -> None:
         for first in range(start, stop, rows):
             span = slice(first, min(first + rows, stop))
             if source is not None:
                 values[span] = source[span]
-            found.append(max(values[span].max(), -values[span].min()))
+            found.append(largest(values[span]))
 
     share(scan, len(values), values.size // 8)
-    return float(np.array(found).max())
+    return math.nan if any(map(math.isnan, found)) else max(found)
 
 
 def _refuse_value(values: Floats, what: str) -> None:

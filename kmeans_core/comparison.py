@@ -5,8 +5,7 @@ import threading
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +24,7 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
-from kmeans_core.parallel import map_in_order, stop_if_cancelled
+from kmeans_core.parallel import map_in_order, openmp, stop_if_cancelled
 from kmeans_core.running import run
 
 if TYPE_CHECKING:
@@ -148,18 +147,11 @@ def _own_run(
     return Outcome(init, seed, *facts, depends_on_seed=random), trace.labels
 
 
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
 def _scikit_learn_run(points: Floats, k: int, seed: int, max_iter: int) -> tuple[Outcome, Integers]:
     from sklearn.cluster import KMeans
 
     # One OpenMP thread, as the other cores are busy and its sums depend on their number.
-    with _thread_pools().limit(limits=1, user_api="openmp"):
+    with openmp().limit(limits=1):
         model = KMeans(k, n_init=1, max_iter=max_iter, random_state=seed % 2**32).fit(points)
     centroids, labels = model.cluster_centers_, model.labels_.astype(np.intp)
     inertia = float(squared_errors(points, centroids, labels).sum())

@@ -1,10 +1,10 @@
 """The engine as a scikit-learn estimator."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing
-from functools import cache
+from contextlib import closing
+from functools import wraps
 from operator import attrgetter
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,19 +17,37 @@ from sklearn.base import (
 )
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 
 from kmeans_core.checks import Floats, Integers, Points, check_choice, check_points, check_whole
 from kmeans_core.distances import nearest, nearest_labels
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS, Initialiser
-from kmeans_core.parallel import map_in_order, threads, use_threads
+from kmeans_core.parallel import cores, map_in_order, openmp, outside_limit
 from kmeans_core.running import run
 from kmeans_core.trace import Trace
 
 _WORK_FOR_THREADS = 20_000  # rows x columns x clusters
 _SCIKIT_LEARN_NAMES = {"k-means++": "greedy-k-means++", "random": "random-points"}
 _AUTO_RUNS = 10
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _within_openmp_limit(method: F) -> F:
+    """scikit-learn's users limit its KMeans with threadpoolctl, which sets OpenMP's limit."""
+
+    @wraps(method)
+    def limited(*args: Any, **kwargs: Any) -> Any:
+        token = outside_limit.set(_openmp_limit)
+        try:
+            return method(*args, **kwargs)
+        finally:
+            outside_limit.reset(token)
+
+    return cast(F, limited)
+
+
+def _openmp_limit() -> int:
+    return min((library.num_threads for library in openmp().lib_controllers), default=cores())
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -56,6 +74,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         self.max_iter = max_iter
         self.random_state = random_state
 
+    @_within_openmp_limit
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         data = self._checked(X, reset=True)
         k = check_whole("n_clusters", self.n_clusters, 1)
@@ -72,7 +91,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         tasks = self._tasks(init, seeds, data, k)
         shared = len(seeds) > 1 and data.values.size * k > _WORK_FOR_THREADS
         traces = map_in_order(one_run, tasks) if shared else (one_run(task) for task in tasks)
-        with _openmp_limit(), closing(traces):
+        with closing(traces):
             best = min(filter(_is_clustering, traces), key=attrgetter("inertia"), default=None)
         if best is None:
             raise InputError(
@@ -87,9 +106,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         self._n_features_out = k
         return self
 
+    @_within_openmp_limit
     def predict(self, X: ArrayLike) -> Integers:
-        with _openmp_limit():
-            return nearest_labels(self._checked(X), self.cluster_centers_)
+        return nearest_labels(self._checked(X), self.cluster_centers_)
 
     def transform(self, X: ArrayLike) -> Floats:
         """The distance from each point to each centroid: infinite to one that was dropped."""
@@ -97,10 +116,10 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         distances[:, np.isnan(self.cluster_centers_[:, 0])] = np.inf
         return distances
 
+    @_within_openmp_limit
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Minus the inertia of these points."""
-        with _openmp_limit():
-            return -float(nearest(self._checked(X), self.cluster_centers_)[1].sum())
+        return -float(nearest(self._checked(X), self.cluster_centers_)[1].sum())
 
     def _resolved_init(self) -> Any:
         if not isinstance(self.init, str):
@@ -141,16 +160,6 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         elif X.shape[1] != self.n_features_in_:
             validate_data(self, X, reset=False)
         return check_points(X, borrow=True)
-
-
-@cache
-def _openmp_libraries() -> list[Any]:
-    return list(ThreadpoolController().select(user_api="openmp").lib_controllers)
-
-
-def _openmp_limit() -> AbstractContextManager[None]:
-    """scikit-learn's users limit its KMeans with threadpoolctl, which sets OpenMP's limit."""
-    return use_threads(min([threads(), *(library.num_threads for library in _openmp_libraries())]))
 
 
 def _is_clustering(trace: Trace) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kmeans_core.checks import Floats, Integers
+from kmeans_core.points import Floats, Integers
 
 
 def half_steps(points: Floats, centroids: Floats) -> Iterator[tuple[str, Floats, Integers]]:

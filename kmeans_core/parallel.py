@@ -3,12 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -17,6 +17,8 @@ WORTH_A_THREAD = 200_000  # work, in nanoseconds or so, that repays waking a thr
 _QUEUED_A_THREAD = 4
 _LIMIT_VARIABLES = ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS")  # joblib sets both in its workers
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
+# A limit that is slow to read, so it is asked only when there is work for several threads.
+outside_limit: ContextVar[Callable[[], int]] = ContextVar("outside_limit")
 _cancelled: ContextVar[Event | None] = ContextVar("cancelled", default=None)
 
 
@@ -29,8 +31,11 @@ def cores() -> int:
 
 def threads() -> int:
     """How many threads the calling job may use."""
-    if limit := _limit.get():
-        return limit
+    count = _limit.get() or _allowed_by_environment()
+    return min(count, ask()) if (ask := outside_limit.get(None)) else count
+
+
+def _allowed_by_environment() -> int:
     # OpenMP takes a list, whose first number is for the outermost level.
     asked = (os.environ.get(name, "").partition(",")[0].strip() for name in _LIMIT_VARIABLES)
     return min([cores(), *(int(text) for text in asked if text.isdecimal() and int(text))])
@@ -50,6 +55,14 @@ def use_threads(count: int) -> Iterator[None]:
 def leave_a_core_free() -> Iterator[None]:
     with use_threads(max(1, min(threads(), cores() - 1))):
         yield
+
+
+@cache
+def openmp() -> Any:
+    """threadpoolctl's handle on scikit-learn's OpenMP library. Import scikit-learn first."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="openmp")
 
 
 @cache
@@ -125,5 +138,6 @@ def _wait_for(result: Future[R]) -> R:
     # In short waits, since Ctrl-C does not interrupt one on Windows.
     while not result.done():
         stop_if_cancelled()
-        wait([result], timeout=0.2)
+        with suppress(TimeoutError):
+            result.exception(timeout=0.2)
     return result.result()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kmeans_core import lloyd
-from kmeans_core.checks import Floats, Integers, Points
+from kmeans_core.points import Floats, Integers, Points
 
 TILE = 32  # rows whose weights are added up together, as one vector in fast/
 HARTIGAN_PASSES = 20
@@ -73,6 +73,11 @@ class Loop:
         centroids, sizes = np.array(self._centroids), np.array(self._sizes)
         log, ends = np.concatenate(self._changes), np.cumsum([*map(len, self._changes)])
         return History(centroids, sizes, self._first_labels, log, ends)
+
+
+def largest(values: Floats) -> float:
+    """The largest absolute value, or NaN. On few numbers, argmax is quicker than max."""
+    return float(max(values.item(values.argmax()), -values.item(values.argmin())))
 
 
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:

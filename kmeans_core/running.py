@@ -64,7 +64,8 @@ def run(
     while now := loop.advance(min(max_iter, updates + stride)):
         context.done = updates = now.updates
         remedies: list[Remedy] | None = []
-        if empty := np.flatnonzero((now.sizes == 0) & ~loop.retired).tolist():
+        sizes = enumerate(now.sizes.tolist())
+        if empty := [cluster for cluster, size in sizes if not (size or loop.retired[cluster])]:
             if len(empty) == k - 1 and _nan_run_repeats(now, sole_clusters):
                 stop = "cycle"
                 break
@@ -83,11 +84,11 @@ def run(
 
     history = loop.history()
     history.sizes[0] = 0 if start.labels is None else np.bincount(start.labels, minlength=k)
-    for array in (history.centroids, history.sizes, history.log, loop.labels):
-        frozen(array)
+    for array in (history.centroids, history.sizes, history.log):
+        array.setflags(write=False)
     return Trace(
         points=data.values,
-        labels=loop.labels,
+        labels=frozen(loop.labels),
         stop=stop,
         _start=start,
         _history=history,

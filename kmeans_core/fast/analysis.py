@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from kmeans_core.checks import Floats, Integers
 from kmeans_core.fast.compiling import allocating_kernel
 from kmeans_core.plain import HARTIGAN_MARGIN, HARTIGAN_PASSES
+from kmeans_core.points import Floats, Integers
 
 _BLOCK = 256  # points handled together, which stay in the fastest cache
 

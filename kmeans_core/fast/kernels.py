@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from kmeans_core.checks import Floats, Integers
 from kmeans_core.fast.compiling import inline, kernel
 from kmeans_core.fast.prefilter import prefilter, set_weights
 from kmeans_core.fast.shard_sync import IDLE, READY, TAKEN, change_status, yield_core
 from kmeans_core.fast.simd import WIDTH
 from kmeans_core.fast.state import FIRST_NAN, HIGH, LOGGED, LOW, PEAK, UPDATES, Counts, State
+from kmeans_core.points import Floats, Integers
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-150  # a distance whose square may have lost digits
@@ -30,6 +30,15 @@ def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int, limit: float
         if axis % 8 == 7 and distance > limit:
             break
     return distance
+
+
+@kernel
+def largest(bits: Counts) -> np.float64:
+    """The largest size of these floats. Without a sign they sort as their bits do, NaN last."""
+    found = 0
+    for place in range(len(bits)):
+        found = max(found, bits[place] & 0x7FFF_FFFF_FFFF_FFFF)
+    return np.int64(found).view(np.float64)
 
 
 @kernel

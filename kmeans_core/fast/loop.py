@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_core.checks import Floats, Integers, Points, frozen
 from kmeans_core.fast import kernels
 from kmeans_core.fast.compiling import inline, kernel
 from kmeans_core.fast.shard_sync import DISMISSED, new_status
 from kmeans_core.fast.state import LOGGED, UPDATES, Counts, State, new_state, with_room
 from kmeans_core.parallel import share, start_helpers
 from kmeans_core.plain import Assignment, History
+from kmeans_core.points import Floats, Integers, Points, frozen
 
 _update = kernel(kernels.move_to_means)
 
@@ -85,6 +85,10 @@ class Loop:
         )
 
 
+def largest(values: Floats) -> float:
+    return float(kernels.largest(frozen(values.view(np.int64).ravel())))
+
+
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
     points, centroids = _read_only(points, np.float64), _read_only(centroids, np.float64)
     labels, errors = _read_only(labels, np.int32), np.empty(len(points))
@@ -112,5 +116,6 @@ def _read_only(given: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
 def warm_up(data: Points) -> None:
     loop = Loop(data, data.values, 1)
     loop.advance(0)
+    largest(data.values)
     squared_errors(data.values, loop.update([(0, 1)]), loop.labels)
     kernels.help_assign(new_state(data, data.values, 0), new_status(1) + DISMISSED, 0)

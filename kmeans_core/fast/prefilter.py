@@ -6,7 +6,6 @@ differences, so the shortcut |x|² - 2x·c + |c|² can cost time here, but never
 
 import numpy as np
 
-from kmeans_core.checks import Floats
 from kmeans_core.fast.compiling import inline
 from kmeans_core.fast.simd import (
     BLOCK,
@@ -21,6 +20,7 @@ from kmeans_core.fast.simd import (
     transpose_block,
 )
 from kmeans_core.fast.state import GROUP, Indices, Singles
+from kmeans_core.points import Floats
 
 _FAR = 2.0**110  # a squared length up to which no float32 sum overflows
 _UNDERFLOW = 1e-30

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from kmeans_core import plain
-from kmeans_core.checks import Floats, Integers, Points
 from kmeans_core.fast.compiling import inline, kernel
 from kmeans_core.fast.simd import WIDTH, broadcast, horizontal_sum, if_less, load, store
 from kmeans_core.parallel import share
+from kmeans_core.points import Floats, Integers, Points
 
 _NUMBERS_FOR_THREADS = 400_000
 _PICKS_A_CALL = 100

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_core.checks import Floats, Points
 from kmeans_core.fast.simd import WIDTH
+from kmeans_core.points import Floats, Points
 
 Indices = NDArray[np.uint32]  # unsigned, which spares the kernels a test for negative indices
 Counts = NDArray[np.int64]

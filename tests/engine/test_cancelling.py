@@ -116,7 +116,7 @@ def test_ctrl_c_in_fit(gate, monkeypatch):
 
     monkeypatch.setattr(estimator, "run", second_is_held)
     monkeypatch.setattr(estimator, "_is_clustering", gate.interrupt)
-    monkeypatch.setattr(estimator, "_openmp_libraries", list)
+    monkeypatch.setattr(estimator, "_openmp_limit", lambda: 2)
     with pytest.raises(KeyboardInterrupt) as _traceback:
         KMeans(3, n_init=2, random_state=0).fit(POINTS)
     gate.assert_stopped()

@@ -1,0 +1,67 @@
+"""The engine's arrays: their types, and points that have been checked."""
+
+import math
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.signedinteger[Any]]
+A = TypeVar("A", bound=NDArray[Any])
+
+# Between these sizes, sums of squared differences neither overflow nor vanish.
+LARGEST, SMALLEST = 1e130, 1e-130
+CACHED_NUMBERS = 1 << 16  # as many as stay in a core's cache
+_TINY_TABLE = 1 << 10
+
+
+def frozen(array: A) -> A:
+    array.setflags(write=False)
+    return array
+
+
+class Points:
+    """Points that check_points() has passed, with what runs on them can share."""
+
+    def __init__(self, values: Floats, largest: float) -> None:
+        self.values = values  # (n, d), read-only
+        # The float32 prefilter works on (values - centre) * scale.
+        self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_median(values)
+        self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
+        self._known_distinct = 1
+
+    def count_distinct(self, at_most: int) -> int:
+        """How many rows distances can tell apart, counting no further than `at_most`."""
+        if at_most <= self._known_distinct:
+            return at_most
+        leading = self.values[:at_most, 0].tolist()
+        if len({value for value in leading if abs(value) >= SMALLEST}) == at_most:
+            self._known_distinct = at_most  # the usual case: the first column settles it
+            return at_most
+        self._known_distinct = count = len(first_distinct(self.values, at_most))
+        return count
+
+
+def _rough_median(values: Floats) -> Floats:
+    sample = np.sort(values[:: len(values) // 16 + 1], axis=0)
+    median: Floats = sample[len(sample) // 2]
+    return median
+
+
+def first_distinct(
+    values: Floats, count: int, order: Integers | None = None, smallest: float = SMALLEST
+) -> list[int]:
+    """The first `count` rows that repeat no earlier one. Numbers below `smallest` count as 0."""
+    rows: dict[bytes, int] = {}
+    n, d = values.shape
+    start, size, end = 0, count, n if order is None else len(order)
+    while start < end and len(rows) < count:
+        block = values[start : start + size] if order is None else values[order[start:][:size]]
+        keys = np.where(np.abs(block) < smallest, 0.0, block).view(f"V{8 * d}").ravel().tolist()
+        if start == 0 or not rows.keys() >= set(keys):
+            for row, key in enumerate(keys, start):
+                rows.setdefault(key, row)
+        start, size = start + size, min(4 * size, 1 + CACHED_NUMBERS // d)
+    found = list(rows.values())[:count]
+    return found if order is None else order[found].tolist()
