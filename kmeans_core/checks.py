@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from kmeans_core import plain
 from kmeans_core.backend import backend_for
 from kmeans_core.errors import InputError
-from kmeans_core.parallel import share
 from kmeans_core.points import CACHED_NUMBERS, LARGEST, SMALLEST
 from kmeans_core.points import Floats as Floats
 from kmeans_core.points import Integers as Integers
 from kmeans_core.points import Points as Points
 from kmeans_core.points import first_distinct as first_distinct
 from kmeans_core.points import frozen as frozen
+from kmeans_core.threads import share
 
 T = TypeVar("T")
 _SMALL_TABLE = 1 << 14

@@ -24,8 +24,9 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
-from kmeans_core.parallel import map_in_order, openmp, stop_if_cancelled
+from kmeans_core.parallel import map_in_order, stop_if_cancelled
 from kmeans_core.running import run
+from kmeans_core.threads import openmp
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,7 +16,7 @@ def nearest(points: ArrayLike | Points, centroids: ArrayLike) -> tuple[Integers,
 
 def nearest_labels(data: Points, centroids: Floats) -> Integers:
     missing = np.isnan(centroids)
-    some_retired = missing.any() and not missing.all()
+    some_retired = 0 < np.count_nonzero(missing) < missing.size
     usable = np.where(missing, 0, centroids) if some_retired else centroids
     check_centroids(usable, max(1, len(np.atleast_1d(usable))), data.values.shape[1])
     loop = backend_for(data.values.size * len(centroids)).loop(data, centroids, 0)
@@ -28,10 +28,9 @@ def nearest_labels(data: Points, centroids: Floats) -> Integers:
 
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
     """Each point's squared distance to the centroid of its label, or NaN if there is none."""
-    points, centroids = np.asarray(points, np.float64), np.asarray(centroids, np.float64)
     if len(labels) != len(points) or centroids.shape[1] != points.shape[1]:
         raise ValueError("The points, centroids and labels do not fit together.")
-    return backend_for(4 * points.size).squared_errors(points, centroids, np.asarray(labels))
+    return backend_for(4 * points.size).squared_errors(points, centroids, labels)
 
 
 def cluster_means(data: Points, labels: Integers, k: int) -> Floats:

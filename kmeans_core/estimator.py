@@ -22,8 +22,9 @@ from kmeans_core.checks import Floats, Integers, Points, check_choice, check_poi
 from kmeans_core.distances import nearest, nearest_labels
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS, Initialiser
-from kmeans_core.parallel import cores, map_in_order, openmp, outside_limit
+from kmeans_core.parallel import map_in_order
 from kmeans_core.running import run
+from kmeans_core.threads import cores, openmp, outside_limit
 from kmeans_core.trace import Trace
 
 _WORK_FOR_THREADS = 20_000  # rows x columns x clusters

@@ -81,7 +81,7 @@ def largest(values: Floats) -> float:
 
 
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
-    offsets = points - centroids.take(labels, axis=0, mode="clip")
+    offsets = np.subtract(points, centroids.take(labels, axis=0, mode="clip"), dtype=np.float64)
     errors = lloyd.squared_distances(offsets, np.zeros((1, points.shape[1])))[:, 0]
     return np.where((labels >= 0) & (labels < len(centroids)), errors, np.nan)
 

@@ -85,7 +85,7 @@ def run(
     history = loop.history()
     history.sizes[0] = 0 if start.labels is None else np.bincount(start.labels, minlength=k)
     for array in (history.centroids, history.sizes, history.log):
-        array.setflags(write=False)
+        frozen(array)
     return Trace(
         points=data.values,
         labels=frozen(loop.labels),
@@ -106,7 +106,7 @@ class _Context(Reporter):
 
     def rng(self) -> np.random.Generator:
         if self._rng is None:  # making one takes as long as a small run
-            self._rng = np.random.default_rng([_STREAM, self._seed])
+            self._rng = np.random.default_rng(self._seed << 32 | _STREAM)
         return self._rng
 
 

@@ -10,9 +10,9 @@ from kmeans_core.fast import kernels
 from kmeans_core.fast.compiling import inline, kernel
 from kmeans_core.fast.shard_sync import DISMISSED, new_status
 from kmeans_core.fast.state import LOGGED, UPDATES, Counts, State, new_state, with_room
-from kmeans_core.parallel import share, start_helpers
 from kmeans_core.plain import Assignment, History
 from kmeans_core.points import Floats, Integers, Points, frozen
+from kmeans_core.threads import share, start_helpers
 
 _update = kernel(kernels.move_to_means)
 

@@ -8,8 +8,8 @@ import numpy as np
 from kmeans_core import plain
 from kmeans_core.fast.compiling import inline, kernel
 from kmeans_core.fast.simd import WIDTH, broadcast, horizontal_sum, if_less, load, store
-from kmeans_core.parallel import share
 from kmeans_core.points import Floats, Integers, Points
+from kmeans_core.threads import share
 
 _NUMBERS_FOR_THREADS = 400_000
 _PICKS_A_CALL = 100

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from kmeans_core import KMeans, compare, comparison, estimator, run, search
+from kmeans_core.backend import PLAIN, fastest
 from kmeans_core.empty_clusters import POLICIES, Policy, keep
 from kmeans_core.initialisers import INITIALISERS, Initialiser, Start
 from kmeans_core.parallel import map_in_order, use_threads
 from kmeans_core.silhouettes import silhouettes
 
+pytestmark = pytest.mark.skipif(fastest() is PLAIN, reason="NumPy runs use no worker threads")
 POINTS = np.random.default_rng(0).random((5000, 2))
 PATIENCE = 20  # seconds, reached only by a test that fails
 

@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from kmeans_core import check_points, parallel, reporting, run
+from kmeans_core.backend import PLAIN, fastest
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.parallel import leave_a_core_free, map_in_order, use_threads
+from kmeans_core.threads import thread_count
 
+needs_numba = pytest.mark.skipif(fastest() is PLAIN, reason="NumPy runs use one thread")
 DATA = check_points(np.random.default_rng(0).normal(size=(110_000, 4)))
 
 
@@ -18,6 +21,7 @@ def bits(init="greedy-k-means++", seed=0):
     return [a.tobytes() for a in (trace.centroid_history, trace.labels, trace.inertia_curve)]
 
 
+@needs_numba
 @pytest.mark.parametrize("init", INITIALISERS)
 def test_the_number_of_threads_changes_no_bit(init):
     with use_threads(1):
@@ -27,6 +31,7 @@ def test_the_number_of_threads_changes_no_bit(init):
             assert bits(init) == expected
 
 
+@needs_numba
 def test_many_callers_at_once_each_get_their_own_run():
     expected = [bits(seed=seed) for seed in range(3)] * 10
     with ThreadPoolExecutor(30) as visitors:
@@ -41,6 +46,12 @@ def test_maps_nest_without_more_threads():
 
     with use_threads(2):
         assert [len(used) for used in map_in_order(inner, [5] * 20)] == [1] * 20
+
+
+def test_without_numba_a_map_stays_on_the_calling_thread(monkeypatch):
+    monkeypatch.setattr(parallel, "fastest", lambda: PLAIN)
+    with use_threads(2):
+        assert set(map_in_order(lambda _: threading.get_ident(), "ab")) == {threading.get_ident()}
 
 
 def test_a_map_reads_only_a_little_ahead():
@@ -60,8 +71,9 @@ def test_an_error_reaches_the_caller_in_its_turn():
             next(results)
 
 
+@needs_numba
 def test_a_job_that_leaves_a_core_free_holds_nobody_up(monkeypatch):
-    monkeypatch.setattr(parallel, "cores", lambda: 3)
+    monkeypatch.setattr("kmeans_core.threads.cores", lambda: 3)
     entered, release = threading.Semaphore(0), threading.Event()
 
     def block(_):
@@ -103,12 +115,12 @@ def test_progress_comes_on_the_calling_thread_and_can_cancel(monkeypatch):
     [("", "", 8), ("3", "", 3), ("", "2", 2), ("5,1", "6", 5), ("99", "", 8), ("0", "many", 8)],
 )
 def test_the_environment_limits_the_threads(monkeypatch, omp, numba, expected):
-    monkeypatch.setattr(parallel, "cores", lambda: 8)
+    monkeypatch.setattr("kmeans_core.threads.cores", lambda: 8)
     monkeypatch.setenv("OMP_NUM_THREADS", omp)
     monkeypatch.setenv("NUMBA_NUM_THREADS", numba)
-    assert parallel.threads() == expected
+    assert thread_count() == expected
 
 
 def test_a_joblib_worker_keeps_to_its_share():
     with joblib.parallel_config("loky", inner_max_num_threads=1):
-        assert joblib.Parallel(2)([joblib.delayed(parallel.threads)()]) == [1]
+        assert joblib.Parallel(2)([joblib.delayed(thread_count)()]) == [1]
