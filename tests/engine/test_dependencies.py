@@ -40,6 +40,26 @@ def test_every_third_party_import_is_declared():
     assert undeclared == set()
 
 
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheels"),
+    [
+        ("linux", "x86_64", True),
+        ("linux", "aarch64", True),
+        ("darwin", "arm64", True),
+        ("darwin", "x86_64", False),
+        ("win32", "AMD64", True),
+        ("win32", "ARM64", False),
+    ],
+)
+def test_numba_is_required_only_where_it_has_wheels(system, machine, has_wheels):
+    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    place = {"sys_platform": system, "platform_machine": machine, "python_version": "3.15"}
+    for name in ("numba", "llvmlite"):
+        (pin,) = (Requirement(line) for line in lines if line.startswith(name))
+        assert pin.marker == DECLARED[name].marker
+        assert pin.marker.evaluate(place) == has_wheels
+
+
 @pytest.mark.parametrize("text", ["<r>a&b</r>", "<r><t>x</t></r>", "<r></r>"])
 def test_text_that_looks_like_excels_own_markup_survives(text):
     book = openpyxl.load_workbook(io.BytesIO(to_excel(pd.DataFrame({text: [text]}))))
