@@ -5,16 +5,15 @@ falls back on slow ones: set OPENBLAS_CORETYPE (SkylakeX for AVX-512) to give th
 """
 
 import statistics
-import time
 import tracemalloc
-from collections.abc import Callable, Iterable
 from functools import partial
 
 import faiss
 import numpy as np
 from sklearn import cluster
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_info
 
+from benchmarks.timers import milliseconds, peer_seconds, print_head, print_row, seconds
 from kmeans_core import KMeans, run, warm_up
 from kmeans_core.checks import Floats
 from kmeans_core.parallel import cores
@@ -44,25 +43,6 @@ def blobs(n: int, d: int, k: int, separation: float, seed: int = 0) -> tuple[Flo
     return points, points[:k].copy()
 
 
-def seconds(job: Callable[[], object], budget: float = 0.3) -> float:
-    """The best of as many timings as fit in the budget."""
-    times: list[float] = []
-    while sum(times) < budget:
-        began = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - began)
-    return min(times)
-
-
-def peer_seconds(job: Callable[[], object]) -> float:
-    """The better of one thread and all."""
-    times = []
-    for threads in (cores(), 1):
-        with threadpool_limits(threads):
-            times.append(seconds(job))
-    return min(times)
-
-
 def run_times(points: Floats, start: Floats) -> tuple[int, list[float]]:
     """The updates to convergence, and the seconds of run(), lloyd, elkan and faiss."""
     k, singles, first = len(start), points.astype(np.float32), start.astype(np.float32)
@@ -85,20 +65,6 @@ def run_times(points: Floats, start: Floats) -> tuple[int, list[float]]:
     ]
 
 
-def print_row(cells: Iterable[object]) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_head(title: str, *names: str) -> None:
-    print(f"\n### {title}\n")
-    print_row(names)
-    print_row(["---"] * len(names))
-
-
-def milliseconds(times: Iterable[float]) -> list[str]:
-    return [f"{1000 * value:,.{2 if value < 0.01 else 0}f}" for value in times]
-
-
 def report_runs() -> None:
     print_head(
         "run() to convergence from a given start, in ms",
@@ -110,7 +76,7 @@ def report_runs() -> None:
         for kind, separation in KINDS.items():
             updates, times = run_times(*blobs(n, d, k, separation))
             ratios.append((d, min(times[1:]) / times[0]))
-            cells = [f"{n:,} x {d}", k, kind, updates, *milliseconds(times)]
+            cells = [f"{n:,} x {d}", k, kind, updates, *milliseconds(*times)]
             print_row([*cells, f"{ratios[-1][1]:.1f}"])
     print(
         f"\nGeometric mean {statistics.geometric_mean(r for _, r in ratios):.1f} (target 5).",
@@ -131,7 +97,7 @@ def report_estimator() -> None:
             ours, theirs = (partial(getattr(model, method), points) for model in models)
             times = seconds(ours), peer_seconds(theirs)
             print_row(
-                [f"{n:,} x {d}", k, method, *milliseconds(times), f"{times[1] / times[0]:.1f}"]
+                [f"{n:,} x {d}", k, method, *milliseconds(*times), f"{times[1] / times[0]:.1f}"]
             )
 
 

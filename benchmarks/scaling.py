@@ -1,10 +1,10 @@
 """Whether ten times the rows cost about ten times as much for each update."""
 
 from functools import partial
-from timeit import repeat
 
 import numpy as np
 
+from benchmarks.timers import seconds
 from kmeans_core import check_points, run, warm_up
 
 _UPDATES = 20
@@ -18,7 +18,7 @@ def main() -> None:
         for n in (most // 100, most // 10, most):
             data = check_points(np.random.default_rng(0).random((n, d)))
             work = partial(run, data, k, data.values[:k], max_iter=_UPDATES)
-            each = 1e3 * min(repeat(work, number=1, repeat=3)) / work().n_iter
+            each = 1e3 * seconds(work, 3) / work().n_iter
             growth = f"{each / before:.1f}" if before else "–"
             print(f"| {d} | {k} | {n:,} | {each:.2f} | {growth} |", flush=True)
             before = each

@@ -12,6 +12,7 @@ from sklearn.datasets import load_digits, load_iris
 from threadpoolctl import threadpool_limits
 
 from benchmarks.labelled import Labelled, read_sets, spaced_blobs
+from kmeans_core import warm_up
 from kmeans_core.checks import Floats
 from kmeans_core.metrics import centroid_index, classes_of
 from kmeans_core.searching import search
@@ -61,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("folder", type=Path, nargs="?", help="CSV files of x, y, label")
     folder = parser.parse_args(arguments).folder
     sets = (read_sets(folder) if folder else {}) | generated_sets()
-    search(spaced_blobs(100, 2, 3)[0], 3)  # loads the compiled code
+    warm_up()
 
     print("| Set | Size | K | All found | By scikit-learn | L over its L | ms | Its ms | Times |")
     print("|---" * 9 + "|")
