@@ -21,8 +21,20 @@ _CANCELLATION = 2.0**30
 
 
 @inline
-def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int, limit: float) -> float:
-    """The squared distance, or a part of its sum that is already past the limit."""
+def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
+    distance = 0.0
+    for axis in range(a.shape[1]):
+        difference = a[row_a, axis] - b[row_b, axis]
+        distance += difference * difference
+    return distance
+
+
+@inline
+def _distance_or_more(a: Floats, row_a: int, b: Floats, row_b: int, limit: float) -> float:
+    """The squared distance, or a part of its sum that is already past the limit.
+
+    Using this for _squared_distance() too makes runs on 64 columns a fifth slower.
+    """
     distance = 0.0
     for axis in range(a.shape[1]):
         difference = a[row_a, axis] - b[row_b, axis]
@@ -50,7 +62,7 @@ def measure(
     for row in range(len(points)):
         label = np.uint32(labels[row])
         if label < len(centroids):
-            out[row] = _squared_distance(points, row, centroids, int(label), math.inf)
+            out[row] = _squared_distance(points, row, centroids, int(label))
         else:
             out[row] = math.nan
 
@@ -59,9 +71,9 @@ def measure(
 def _decide(points: Floats, row: int, centroids: Floats, likely: int) -> tuple[int, float]:
     """The nearest centroid by exact differences, and a lower bound on its lead over the next."""
     label, best, second = 0, math.inf, math.inf
-    limit = 2 * _squared_distance(points, row, centroids, likely, math.inf)
+    limit = 2 * _squared_distance(points, row, centroids, likely)
     for cluster in range(len(centroids)):
-        distance = _squared_distance(points, row, centroids, cluster, limit)
+        distance = _distance_or_more(points, row, centroids, cluster, limit)
         if distance < best:
             label, best, second = cluster, distance, best
         elif distance < second:
@@ -127,7 +139,7 @@ def begin_assign(state: State, status: Counts) -> None:
     state.counters[FIRST_NAN] = -1
     longest = second = 0.0
     for cluster in range(k - 1, -1, -1):
-        move = math.sqrt(_squared_distance(centroids, cluster, before, cluster, math.inf))
+        move = math.sqrt(_squared_distance(centroids, cluster, before, cluster))
         if state.retired[cluster]:
             move = 0.0
         elif math.isnan(move):
