@@ -27,6 +27,9 @@ from kmeans_ui.texts import LANGUAGES, Texts
 if TYPE_CHECKING:
     pass
 
+if TYPE_CHECKING:
+    from kmeans_core.segments import Preparation
+
 T = TypeVar("T")
 
 MOST_POINTS = 1_000_000
@@ -144,7 +147,9 @@ class Settings:
     draw = Setting[tuple[Stroke, ...]]((), parse_strokes, show_strokes)
     file = Setting[str]("", str, private=True)  # the key of the upload that `columns` belong to
     file_name = Setting[str]("", str, private=True)  # outlives the file, to say what is missing
-    columns: ClassVar["Setting[Preparation | None]"] = Setting(None, parse_columns, show_columns, private=True)
+    columns: ClassVar["Setting[Preparation | None]"] = Setting(
+        None, parse_columns, show_columns, private=True
+    )
     aside = Setting[Aside](Aside(), parse_aside, json.dumps, private=True)
 
     # The run. Placed centroids are in the data's own units, and overrule `k` and `init`.
