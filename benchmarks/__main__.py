@@ -10,7 +10,17 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", help="labelled sets, as CSV files of x, y, label")
     folder = parser.parse_args().folder
     with_sets = [["searching", folder], ["success", folder]] if folder else [["searching"]]
-    plain = ("engine", "scaling", "comparison", "tables", "browser", "pages", "classroom")
+    plain = (
+        "engine",
+        "backends",
+        "scaling",
+        "segments",
+        "comparison",
+        "tables",
+        "browser",
+        "pages",
+        "classroom",
+    )
     for name, *arguments in [*([name] for name in plain), *with_sets]:
         print(f"\n## {name}\n", flush=True)
         subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from threadpoolctl import threadpool_limits
 
-from benchmarks.comparison import seconds
+from benchmarks.timers import seconds
 from kmeans_core import segment
 
 # rows, columns, K, and how many groups there really are

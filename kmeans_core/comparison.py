@@ -19,7 +19,7 @@ from kmeans_core.checks import (
     check_points,
     check_whole,
 )
-from kmeans_core.distances import squared_errors
+from kmeans_core.distances import cluster_means, squared_errors
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 REFERENCE = "scikit-learn"  # among `inits`: one start of its KMeans, with its own defaults
+_ROUNDING = 1e-11
 _COLUMNS = {"init": str, "seed": int, "inertia": float, "n_iter": int, "had_empty": bool}
 _TRUTH_COLUMNS = {"centroid_index": int, "adjusted_rand": float}
 
@@ -124,7 +125,7 @@ def stream_outcomes(
         if init == REFERENCE:
             with one_at_a_time:
                 stop_if_cancelled()  # its run cannot be stopped once it has begun
-                outcome, labels = _scikit_learn_run(data.values, k, seed, max_iter)
+                outcome, labels = _scikit_learn_run(data, k, seed, max_iter)
         else:
             outcome, labels = _own_run(data, k, init, on_empty, max_iter, seed)
         if classes is None or true_centroids is None:
@@ -148,13 +149,19 @@ def _own_run(
     return Outcome(init, seed, *facts, depends_on_seed=random), trace.labels
 
 
-def _scikit_learn_run(points: Floats, k: int, seed: int, max_iter: int) -> tuple[Outcome, Integers]:
+def _scikit_learn_run(data: Points, k: int, seed: int, max_iter: int) -> tuple[Outcome, Integers]:
     from sklearn.cluster import KMeans
 
     # One OpenMP thread, as the other cores are busy and its sums depend on their number.
     with openmp().limit(limits=1):
-        model = KMeans(k, n_init=1, max_iter=max_iter, random_state=seed % 2**32).fit(points)
+        model = KMeans(k, n_init=1, max_iter=max_iter, random_state=seed % 2**32).fit(data.values)
     centroids, labels = model.cluster_centers_, model.labels_.astype(np.intp)
-    inertia = float(squared_errors(points, centroids, labels).sum())
+    # Its means are a few bits off, which would leave an L of 1e-26 where it should be 0.
+    means = cluster_means(data, labels, k)
+    is_rounded = np.abs(centroids - means) <= _ROUNDING * np.abs(means[np.unique(labels)]).max(
+        axis=0
+    )
+    centroids = np.where(is_rounded, means, centroids)
+    inertia = float(squared_errors(data.values, centroids, labels).sum())
     stop = "converged" if model.n_iter_ < max_iter else "max_iter"
     return Outcome(REFERENCE, seed, inertia, model.n_iter_, False, stop, centroids, True), labels

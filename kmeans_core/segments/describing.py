@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kmeans_core.checks import LARGEST, Floats, Integers
+from kmeans_core.checks import Floats, Integers
 from kmeans_core.metrics import rows_by_cluster
+from kmeans_core.points import LARGEST
 from kmeans_core.profiles import Profiles, profile_clusters
 from kmeans_core.segments.bootstrap import cross_counts
 from kmeans_core.segments.frames import amounts_of, numbers_of, texts_of

@@ -9,10 +9,11 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 from scipy.spatial.distance import cdist
 
-from kmeans_core.checks import LARGEST, Floats, Integers
+from kmeans_core.checks import Floats, Integers
 from kmeans_core.distances import nearest
 from kmeans_core.errors import InputError
 from kmeans_core.metrics import rows_by_cluster
+from kmeans_core.points import LARGEST
 from kmeans_core.segments.frames import Source, frame_of, match_columns, numbers_of
 from kmeans_core.segments.points import Flags, Transform, take_rows, usable_rows
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_core.checks import LARGEST, Floats
+from kmeans_core.checks import Floats
 from kmeans_core.errors import InputError
+from kmeans_core.points import LARGEST
 from kmeans_core.segments.frames import text_name
 from kmeans_core.segments.judging import Evidence
 from kmeans_core.segments.model import Model, SetAside, check_names

@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import Any, Generic, TypeVar
 
 from kmeans_core.parallel import leave_a_core_free
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Report = Callable[[float | None], None]
 
 LONG_SECONDS = 5.0
+_SLOWDOWN = 1 if find_spec("numba") else 10
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,16 @@ class Task(Generic[T]):
     key: Key  # holds everything that the result depends on
     work: Callable[[Report], T]
     label: str
-    seconds: float  # a rough forecast
+    seconds: float  # a rough forecast, with Numba
+    asks_first: bool = True  # false where the visitor's click was the go-ahead
+
+    @property
+    def forecast(self) -> float:
+        return self.seconds * _SLOWDOWN
 
     @property
     def is_long(self) -> bool:
-        return self.seconds > LONG_SECONDS
+        return self.asks_first and self.forecast > LONG_SECONDS
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from kmeans_core.data.tables import kind_of, read_table, sheet_names
 from kmeans_core.errors import InputError
 from kmeans_core.segments import suggest_preparation
 from kmeans_core.segments.storing import FORMAT
-from kmeans_ui.compute.jobs import LONG_SECONDS, Report, Task
+from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.compute.tabs import Refusal, Slot
 from kmeans_ui.session.upload import File, Upload
@@ -53,8 +53,7 @@ def reading_task(slot: Slot, file: File, label: str) -> Task[bool]:
                 _refuse(slot, file, error)
         return slot.upload_key == key
 
-    # Choosing the file was the go-ahead, so reading never waits for a button.
-    return Task((key, "reading"), work, label, min(LONG_SECONDS, 4e-8 * size))
+    return Task((key, "reading"), work, label, 4e-8 * size, asks_first=False)
 
 
 def _accept(slot: Slot, upload: Upload) -> None:

@@ -11,7 +11,7 @@ from kmeans_core.data.generators import classic
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 from kmeans_core.segments import Preparation, Prepared, Segments, prepare, segment, segments_from
-from kmeans_ui.compute.jobs import LONG_SECONDS, Report, Task
+from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.own_data import OwnData
 from kmeans_ui.compute.runs import search_task
 from kmeans_ui.compute.tabs import upload_of
@@ -54,8 +54,6 @@ def segments_task(s: Settings, data: Dataset, centroids: Floats | None = None) -
     seconds = 0.3 + 2e-7 * n * d + 1e-5 * s.k * d**1.5
     if centroids is None:
         seconds += search_task(s, data).seconds * min(1, _SEARCHED_ROWS / max(n, 1))
-    # This is what the page is for, so it asks first only for twice as long a wait as others do.
-    seconds = seconds if seconds > 2 * LONG_SECONDS else min(seconds, LONG_SECONDS)
     key = (data.key, "segments", s.k if centroids is None else centroids.tobytes())
     return Task(key, work, s.text("results.working"), seconds)
 

@@ -5,7 +5,6 @@ from functools import cache
 from importlib import import_module
 
 import kmeans_core
-from kmeans_core.data.generators import blobs
 
 # Both hold the GIL, so the first picture and its script files go out first.
 _HEAD_START_SECONDS = 2.5
@@ -23,10 +22,6 @@ def start_warming() -> None:
 
 def _warm() -> None:
     kmeans_core.warm_up()
-    points = blobs(200).points
-    import_module("kmeans_core.silhouettes").silhouettes(
-        points, kmeans_core.search(points, 3).labels
-    )
     engine_is_ready.set()
     for library in _LIBRARIES:
         import_module(library)

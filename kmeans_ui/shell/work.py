@@ -38,7 +38,7 @@ def result_of(task: Task[T], on_cancel: Callable[[], None] | None = None) -> T:
     if is_cancelled or not may_start:
         with place.container():
             wording = "work.cancelled" if is_cancelled else "work.long"
-            st.info(text(wording, label=task.label, time=_duration(task.seconds, text)))
+            st.info(text(wording, label=task.label, time=_duration(task.forecast, text)))
             st.button(
                 text("work.start"), type="primary", on_click=_decide, args=("start", task.key)
             )
@@ -47,7 +47,7 @@ def result_of(task: Task[T], on_cancel: Callable[[], None] | None = None) -> T:
         del visit.scratch["decision"]
 
     job, bar = jobs.join(task), None
-    due = time.monotonic() + _QUIET_SECONDS * (task.seconds < 1)
+    due = time.monotonic() + _QUIET_SECONDS * (task.forecast < 1)
     while wait([job.outcome], _POLL_SECONDS).not_done:
         current_visit()  # any use of the session lets a newer rerun take over
         if time.monotonic() < due:
@@ -71,8 +71,8 @@ def _progress(job: Job, task: Task[Any], text: Texts) -> tuple[float, str]:
         return 0.0, text("work.queued")
     share, spent = job.share, time.monotonic() - job.began
     if share is None:
-        share = 1 - math.exp(-2 * spent / max(task.seconds, 1))
-    is_held_up = spent > 2 * task.seconds + 1 and not engine_is_ready.is_set()
+        share = 1 - math.exp(-2 * spent / max(task.forecast, 1))
+    is_held_up = spent > 2 * task.forecast + 1 and not engine_is_ready.is_set()
     return min(share, 1.0), text("work.compiling") if is_held_up else task.label
 
 

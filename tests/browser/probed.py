@@ -10,15 +10,24 @@ from pathlib import Path
 from streamlit.web.cli import main
 
 SECRET = "only-for-its-owner"
+_OF_A_FILE = ("Table", "Upload", "OwnData", "Prepared")
 
 
 def holdings():
     """It does not collect garbage first, since that is the server's own job."""
     objects = gc.get_objects()
-    tables = [each for each in objects if type(each).__name__ in ("Table", "OwnData", "Upload")]
+    tables = [
+        each
+        for each in objects
+        if type(each).__name__ in _OF_A_FILE and "kmeans" in type(each).__module__
+    ]
     leaves = gc.get_referents(*objects)
     leaves += gc.get_referents(*(leaf for leaf in leaves if not gc.is_tracked(leaf)))
-    files = {id(leaf) for leaf in leaves if type(leaf) is bytes and SECRET.encode() in leaf}
+    files = {
+        id(leaf)
+        for leaf in leaves
+        if type(leaf) is bytes and len(leaf) > 10_000 and SECRET.encode() in leaf
+    }
     counted = sys.modules["kmeans_ui.compute.store"].STORE.nbytes
     return {"tables": len(tables), "files": len(files), "counted": counted}
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from kmeans_core.choosing_k import Candidate, KChoice, Suggestion, choose_k
 from kmeans_core.segments import Level, levels_of
-from kmeans_ui.compute.jobs import LONG_SECONDS, Task
+from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.sources import data_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.palette import colour
@@ -57,7 +57,8 @@ def show_choose_k(s: Settings) -> None:
                 (*task.key, "levels"),
                 lambda report: levels_of(data.points, choice, progress=report),
                 text("choose_k.splits.working"),
-                min(LONG_SECONDS, task.seconds),  # one go-ahead serves the whole page
+                task.seconds,
+                asks_first=False,
             )
         )
     _show_splits(levels, text)

@@ -75,7 +75,8 @@ def _heights(levels: Sequence[Level]) -> list[Floats]:
     heights: list[Floats] = [np.zeros(1)]
     for level in levels[1:]:
         wanted = heights[-1] @ level.sources / level.sizes
-        heights.append(wanted.argsort(kind="stable").argsort() - (len(wanted) - 1) / 2)
+        places = wanted.argsort(kind="stable").argsort().astype(np.float64)
+        heights.append(places - places.mean())
     return heights
 
 

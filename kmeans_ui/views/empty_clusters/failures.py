@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kmeans_core import check_points, run, warm_up
+from kmeans_core import check_points, run
 from kmeans_core.data.generators import blobs
 from kmeans_core.data.preparing import Floats
 from kmeans_core.proportions import Share, share_of
@@ -57,7 +57,6 @@ def find_failure(
 
 
 def measure_rates(experiments: Sequence[Experiment], runs: int, progress: Progress) -> list[Rate]:
-    warm_up()  # or a fresh server would make its first few hundred runs uncompiled
     found: dict[Experiment, list[Failure]] = {experiment: [] for experiment in experiments}
     sizes = {(experiment.n, experiment.k) for experiment in experiments}
     for seed in range(runs):

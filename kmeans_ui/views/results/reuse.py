@@ -5,7 +5,7 @@ import streamlit as st
 
 from kmeans_core.errors import InputError
 from kmeans_core.segments import Assignment, Segments
-from kmeans_ui.compute.jobs import LONG_SECONDS, Task
+from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.segmenting import Found
 from kmeans_ui.compute.store import cached
 from kmeans_ui.compute.tabs import Use
@@ -77,9 +77,15 @@ def _show_file(words: str, use: Use, text: Texts) -> None:
 def _show_labelled(segments: Segments, upload: Upload, text: Texts) -> None:
     model, table = segments.model, upload.table
     key = (upload.key, "labelled", repr(model.transform.columns), _fingerprint(segments))
-    seconds = min(LONG_SECONDS, 5e-9 * len(table.frame) * model.centroids.size)
+    seconds = 5e-9 * len(table.frame) * model.centroids.size
     rows = result_of(
-        Task(key, lambda _: model.assign(table), text("results.reuse.working"), seconds)
+        Task(
+            key,
+            lambda _: model.assign(table),
+            text("results.reuse.working"),
+            seconds,
+            asks_first=False,
+        )
     )
     counts, download = st.columns(2, gap="large")
     with counts:

@@ -5,7 +5,7 @@ import numpy as np
 from kmeans_core.checks import Floats
 from kmeans_core.lloyd import squared_distances
 from kmeans_core.trace import Trace
-from kmeans_ui.compute.jobs import LONG_SECONDS, Report, Task
+from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.runs import run_task, view_task
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.payload import Description
@@ -81,11 +81,9 @@ def _centroid_check(s: Settings, data: Dataset, trace: Trace, cluster: int) -> D
             "workingAt": working_at,
         }
 
-    seconds = min(
-        LONG_SECONDS, 1e-8 * len(data.points) * trace.n_iter
-    )  # the click was the go-ahead
+    seconds = 1e-8 * len(data.points) * trace.n_iter
     key = (*run_task(s, data).key, "check", cluster, s.lang)
-    return result_of(Task(key, work, text("hands_on.adding_up"), seconds))
+    return result_of(Task(key, work, text("hands_on.adding_up"), seconds, asks_first=False))
 
 
 def _working(
