@@ -11,12 +11,12 @@ INTERVAL = 0.2
 
 
 class Reporter:
-    """Tells `progress` how much is done, at most once an interval and not before `delay`."""
+    """Tells `progress` how much is done, at most once an interval."""
 
-    def __init__(self, progress: Callable[[Any], object] | None, delay: float = 0.0) -> None:
+    def __init__(self, progress: Callable[[Any], object] | None) -> None:
         self.done: float = 0
         self._progress = progress
-        self._due = time.monotonic() + max(delay, INTERVAL)
+        self._due = time.monotonic() + INTERVAL
 
     def __call__(self, done: float) -> None:
         self.done = done

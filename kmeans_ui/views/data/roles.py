@@ -44,7 +44,8 @@ def show_columns(s: Settings, upload: Upload) -> None:
         )
     with st.container(gap="xxsmall"):
         for place, name in enumerate(names[first : first + _A_PAGE], first):
-            with st.container(horizontal=True, vertical_alignment="center", key=f"column_{place}"):
+            key = f"column_{place}"
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=key):
                 _show_column(s, upload, place, name)
     st.caption(text("data.roles_note"))
 

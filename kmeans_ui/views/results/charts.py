@@ -16,7 +16,7 @@ from kmeans_ui.views.results.wording import title
 
 Figure = dict[str, Any]
 
-HEIGHT = 340
+HEIGHT = 320
 MOST_DOTS = 2_000
 _GREY = "#888"
 

@@ -26,17 +26,18 @@ def show_segments(s: Settings, found: Found) -> None:
                 with st.container(key=f"segment_{segment}", gap="xxsmall"):
                     _show_segment(s, found, segment)
         st.caption(text("results.segments_note"))
-    with picture:
+        with st.container(horizontal=True, gap="medium"):
+            if isinstance(found.data, OwnData):
+                to_data = does(lambda s: s.but(page="data"))
+                st.button(text("results.change_preparation"), type="tertiary", **to_data)
+            if s.run != "mine":
+                mine = does(lambda s: s.but(run="mine"))
+                st.button(text("results.show_mine"), type="tertiary", **mine)
+    with picture, st.container(gap="xsmall"):
         _show_picture(s, found)
         st.html(f"<p>{escape(wording.deciders(segments, text))}</p>")
         how = " ".join([*wording.preparation(segments, text), *wording.samples(segments, text)])
         st.html(f"<small>{escape(how)}</small>")
-        with st.container(horizontal=True):
-            if isinstance(found.data, OwnData):
-                st.page_link("pages/data.py", label=text("results.change_preparation"))
-            if s.run != "mine":
-                mine = does(lambda s: s.but(run="mine"))
-                st.button(text("results.show_mine"), type="tertiary", **mine)
 
 
 def _show_segment(s: Settings, found: Found, segment: int) -> None:
