@@ -75,6 +75,8 @@ class Tab:
         if STORE.is_shared((self.token, "tab")):
             slots = {name: Slot(slot.upload_key) for name, slot in self.slots.items()}
             tab = Tab(slots=slots, choices=dict(self.choices))
+            if segments := self.slots["segments"].waiting:
+                tab.hand_in("segments", segments)
         slot = tab.slots[use]
         slot.dismiss()
         slot.waiting_key = secrets.token_hex()

@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import find_chromium, launch, serve
 from tests.browser.visitor import Visitor
+from tests.browser.wire import Wire
 
 # The first run of a fresh checkout compiles the engine.
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "60000"))
@@ -48,3 +49,16 @@ def new_visitor(browser, server):
 @pytest.fixture
 def visitor(new_visitor):
     return new_visitor()
+
+
+@pytest.fixture
+def wired(new_visitor):
+    wires = []
+
+    def connect(server, **options):
+        wires.append(Wire(server.url))
+        return new_visitor(wires[-1].url, **options), wires[-1]
+
+    yield connect
+    for wire in wires:
+        wire.close()

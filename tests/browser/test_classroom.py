@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, serve
+from tests.browser.visitor import SEGMENTS
+from tests.ui.pages import customers
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
@@ -96,16 +98,49 @@ def test_steps_are_announced_and_glide_only_if_welcome(new_visitor, motion, glid
     expect(visitor.player.get_by_role("status")).to_contain_text("moved to the mean")
 
 
+def serious_faults(page, selector):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run `npm ci`.")
+    page.add_script_tag(path=AXE)
+    found = page.evaluate("(selector) => axe.run(selector)", selector)["violations"]
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    return [(fault["id"], fault["nodes"][0]["html"]) for fault in serious]
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize(
     "address", ["/?step=3", "/empty_clusters", "/?data=typed&start=1_1~90_90&step=1", "/compare"]
 )
 def test_axe_finds_nothing_serious_in_our_markup(new_visitor, scheme, address):
-    if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run `npm ci`.")
     visitor = new_visitor(color_scheme=scheme).open(address)
     visitor.player.locator(".km-menu > summary").first.click()
-    visitor.page.add_script_tag(path=AXE)
-    found = visitor.page.evaluate("axe.run('.stBidiComponent, .km-table')")["violations"]
-    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    assert serious_faults(visitor.page, ".stBidiComponent, .km-table") == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_from_a_file_to_its_segments(new_visitor, scheme):
+    visitor = new_visitor(color_scheme=scheme).open("/data", player=False)
+    visitor.upload(customers()).shows("Ready to cluster")
+    assert serious_faults(visitor.page, ".stHtml") == []
+    assert serious_faults(visitor.turn_to("Results", SEGMENTS).page, ".stHtml") == []
+    expect(visitor.tab("Profiles")).to_contain_text("Weight")
+    assert serious_faults(visitor.page, ".stHtml") == []
+
+
+def test_every_page_works_without_numba_with_the_same_clusters(new_visitor):
+    with serve(environment={"PYTHONPATH": str(ROOT / "tests/without_numba")}) as plain:
+        slow, fast = (each.open("/?step=4") for each in (new_visitor(plain.url), new_visitor()))
+        assert slow.drawn("centroids") == fast.drawn("centroids")
+        traits = [
+            each.turn_to("Results", SEGMENTS).page.locator(".km-traits") for each in (slow, fast)
+        ]
+        assert traits[0].all_text_contents() == traits[1].all_text_contents() != []
+        for address, words in (
+            ("/empty_clusters?part=rates&rate_runs=100", "Take away"),
+            ("/compare?compare=seeds&seeds=20", "scikit-learn KMeans"),
+            ("/compare?compare=optima&seeds=20", "of runs"),
+            ("/choose_k?max_k=4", "Here is how they split"),
+        ):
+            slow.open(address, player=False).shows(words)
+        slow.page.close()
+        assert "Traceback" not in plain.log.read_text()

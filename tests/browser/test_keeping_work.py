@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import serve, streamlit_command
 from kmeans_core.data.generators import blobs
 from kmeans_ui.session.address import LONGEST_QUERY
-from tests.browser.wire import Wire
+from tests.browser.visitor import SEGMENTS
 
 HOMEWORK = "/?data=typed&points=0_0~0_4~3_2~6_2~8_0~7_4&start=2_3~5_1"
 POINTS = np.column_stack([blobs(90, 3, seed=4).points, np.arange(90) * 7 % 11 / 10]).round(3)
@@ -22,19 +22,6 @@ def forgetful_server(browser):
     with serve([*streamlit_command(), "--server.disconnectedSessionTTL=0"]) as running:
         yield running
         assert "Traceback" not in running.log.read_text()
-
-
-@pytest.fixture
-def wired(new_visitor):
-    wires = []
-
-    def connect(server, **options):
-        wires.append(Wire(server.url))
-        return new_visitor(wires[-1].url, **options), wires[-1]
-
-    yield connect
-    for wire in wires:
-        wire.close()
 
 
 @pytest.fixture(params=["server", "forgetful_server"])
@@ -95,12 +82,15 @@ def entries(visitor):
 def test_a_reload_keeps_the_file_its_columns_and_its_clusters(visitor):
     with_file(visitor).turn_to("Choose K", "Open the results for")
     visitor.button("K = 4").click()
-    visitor.shows("What sets it apart")
-    table = visitor.page.locator(".km-table").first
-    before = table.inner_text()
+    visitor.shows(SEGMENTS)
+    visitor.fill("Name of segment 1", "Regulars")
+    traits = visitor.settle().page.locator(".km-traits")
+    before = traits.all_text_contents()
+    visitor.page.wait_for_function("history.state.entry.withheld.names")
     visitor.page.reload()
     visitor.shows("Using 2 of 3")
-    expect(table).to_have_text(before, use_inner_text=True)
+    expect(traits).to_have_text(before)
+    expect(visitor.page.get_by_label("Name of segment 1")).to_have_value("Regulars")
 
 
 def test_all_is_as_it_was_after_a_lost_connection(wired, any_server):
@@ -113,9 +103,8 @@ def test_all_is_as_it_was_after_a_lost_connection(wired, any_server):
     visitor.button("Next").click()
     regain_connection(visitor, wire)
     assert state(visitor) == (before[0], 3)
-    visitor.turn_to("Results", "What sets it apart")
-    visitor.page.get_by_role("tab", name="Download").click()
-    visitor.settle()
+    visitor.turn_to("Results", SEGMENTS)
+    expect(visitor.tab("Download")).to_contain_text("Rows (CSV)")
     lose_connection(visitor, wire)
     regain_connection(visitor, wire)
     assert visitor.download("Rows (CSV)").count(b"\n") == 91
@@ -133,7 +122,8 @@ def test_a_restart_keeps_all_but_the_file_which_is_named(wired, server):
         wire.lead_to(server.url)
         regain_connection(visitor, wire)
     assert state(drawer) == before
-    drawer.turn_to("Results", "K = 4")
+    drawer.turn_to("Results", SEGMENTS)
+    expect(drawer.page.locator(".km-traits")).to_have_count(4)
     owner.shows("no longer holds mine.csv")
     owner.upload(TABLE).shows("Next")
 
@@ -178,7 +168,7 @@ def test_one_action_is_one_entry_and_back_undoes_it(visitor):
     visitor.upload(TABLE).shows("Next")
     actions = [
         lambda: visitor.turn_to("Choose K", "Open the results for"),
-        lambda: (visitor.button("K = 5").click(), visitor.shows("What sets it apart")),
+        lambda: (visitor.button("K = 5").click(), visitor.shows(SEGMENTS)),
         lambda: visitor.turn_to("Step through", "Next"),
     ]
     for count, act in enumerate(actions, 4):

@@ -7,6 +7,8 @@ import numpy as np
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
+from tests.browser.visitor import SEGMENTS
+
 AWKWARD = ["<b>x</b>", "$a$", "[x](y)", "%{x}", ":smile:", "=1+1"]
 NAME = " ".join(reversed(AWKWARD))
 
@@ -20,11 +22,6 @@ def cells_of(workbook):
     return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
-def tab(visitor, name):
-    visitor.page.get_by_role("tab", name=name).click()
-    return visitor.page.get_by_role("tabpanel", name=name)
-
-
 def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     rows = [["顧客番号", "名前", "年齢", "購入額"]]
     rows += [
@@ -35,14 +32,14 @@ def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     visitor = new_visitor(locale="ja-JP").open("/data", player=False)
     visitor.upload(as_csv(rows, "cp932"), "顧客.csv")
     visitor.shows("Shift-JIS")
-    visitor.shows("行番号：6")
+    visitor.shows("1 行の欠損を")
     visitor.press("よい K を探す")
     visitor.shows("K = 2 が")
     visitor.page.locator(".js-plotly-plot .point").nth(1).click(force=True)
-    visitor.shows("見つかりませんでした")
+    visitor.shows("セグメントです")
     assert visitor.query == {"lang": "ja", "data": "upload", "k": "2"}
 
-    tab(visitor, "ダウンロード")
+    visitor.tab("ダウンロード")
     content = visitor.download("行（CSV）")
     assert content.startswith(b"\xef\xbb\xbf")
     saved = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
@@ -50,8 +47,9 @@ def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     assert [row[:4] for row in saved] == typed
     young, old = saved[1][4], saved[2][4]
     assert {young, old} == {"0", "1"}
-    assert [row[4] for row in saved[1:]] == [young, old] * 2 + ["", old] + [young, old] * 12
-    assert cells_of(visitor.download("行（Excel）"))[3] == ["0003", "=1+1", 22, 114, int(young)]
+    assert [row[4] for row in saved[1:]] == [young, old] * 15
+    assert [place for place, row in enumerate(saved) if row[-1] == saved[5][-1]] == [5]
+    assert cells_of(visitor.download("行（Excel）"))[3][:5] == ["0003", "=1+1", 22, 114, int(young)]
 
 
 def test_awkward_words_stay_literal_everywhere(visitor):
@@ -62,23 +60,25 @@ def test_awkward_words_stay_literal_everywhere(visitor):
     page = visitor.open("/data?data=upload&k=2", player=False).page
     visitor.upload(as_csv([["name", *AWKWARD, "class"], *rows]), "$a$ :smile: <b>.csv")
     visitor.shows(f"<b>x</b> has a cell that is not a number and counts as a gap: {NAME}")
-    for place in (page.locator("thead"), page.get_by_test_id("stMultiSelect")):
-        for word in AWKWARD:
-            expect(place).to_contain_text(word)
+    expect(page.locator(".km-column b")).to_have_text(["name", *AWKWARD, "class"])
 
-    visitor.turn_to("Results", "What sets it apart")
+    visitor.turn_to("Results", SEGMENTS)
     expect(page.get_by_role("switch", name="Standardise")).to_be_checked()
-    expect(page.locator(".st-key-results_profile .ytick text")).to_have_text(AWKWARD)
+    visitor.fill("Name of segment 0", f"{NAME}!")
+    page.wait_for_function("history.state.entry.withheld.names")
+    visitor.settle()
     page.locator(".st-key-results_points .point").first.hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text(NAME)
-    page.locator(".st-key-results_profile .nsewdrag").hover(position={"x": 9, "y": 9}, force=True)
-    expect(page.locator(".st-key-results_profile .hovertext")).to_contain_text(AWKWARD[0])
-    expect(tab(visitor, "Centroids").locator("thead th")).to_contain_text(AWKWARD)
-    expect(tab(visitor, "Typical rows")).to_contain_text(NAME)
-    ticks = tab(visitor, "True labels").locator(".ytick text")
+    expect(page.locator(".hovertext")).to_contain_text(f"{NAME}!")
+    profiles = visitor.tab("Profiles")
+    for words in (f"{NAME}!", *AWKWARD):
+        expect(profiles).to_contain_text(words)
+    expect(visitor.tab("Typical rows")).to_contain_text(NAME)
+    ticks = visitor.tab("True labels").locator("tbody th")
     expect(ticks).to_have_count(6)
     assert sorted(ticks.all_text_contents()) == sorted(AWKWARD)
-    expect(tab(visitor, "Download")).to_contain_text(repr(AWKWARD))
+    visitor.tab("Download").get_by_text("Centroids and a Python script").click()
+    visitor.shows(repr(tuple(AWKWARD)))
     assert cells_of(visitor.download("Centroids (Excel)"))[0] == ["cluster", "rows", *AWKWARD]
 
     visitor.turn_to("Step through", "Next")
@@ -99,14 +99,12 @@ def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):
     points = np.random.default_rng(1).normal(size=(40, 3)).round(3).tolist()
     owner.upload(as_csv([["secret", "b", "c"], *points, [1.5, "", 2.5]]))
     owner.shows("Clustering uses all 3 columns")
-    owner.shows("1 row dropped")
     with owner.new_run():
         owner.press("New start")
     owner.press("Using 3 of 3 number columns")
     with owner.new_run():
         owner.page.get_by_role("button", name="Remove b").click()
     expect(owner.player).to_contain_text("secret")
-    expect(owner.page.get_by_text("1 row dropped")).to_have_count(0)
 
     other = new_visitor().open(owner.page.url.removeprefix(server.url), player=False)
     other.shows("No file is loaded")
@@ -145,7 +143,7 @@ def test_a_file_past_the_limit_is_turned_away_with_the_cause(visitor, tmp_path):
 def test_the_open_tab_is_in_the_address(visitor):
     page = visitor.open("/results?data=iris&tab=truth", player=False).page
     visitor.shows("Adjusted Rand index")
-    tab(visitor, "Centroids")
+    visitor.tab("Profiles")
     expect(page).to_have_url(re.compile("tab=centroids"))
     page.reload()
-    visitor.shows("Each centroid, in the data's own units")
+    visitor.shows("Weight is a clustered column")

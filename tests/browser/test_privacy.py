@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.harness import ROOT, serve
 from tests.browser import probed
+from tests.browser.visitor import SEGMENTS
 
 
 def visits(name, rows=70_000):
@@ -90,7 +91,7 @@ def test_neither_a_link_nor_another_tab_reaches_the_file(new_visitor):
     assert key not in owner.page.url
     neighbour = type(owner)(owner.page.context.new_page(), "")
     neighbour.open(f"{owner.page.url}&file={key}", player=False).shows("No file is loaded")
-    owner.open("/results?data=upload", player=False).shows("What sets it apart")
+    owner.open("/results?data=upload", player=False).shows(SEGMENTS)
 
 
 def test_a_duplicated_tab_cannot_replace_the_originals_file(new_visitor):

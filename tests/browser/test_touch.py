@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitor import SEGMENTS
+
 
 @pytest.fixture
 def visitor(new_visitor):
@@ -27,7 +29,7 @@ def test_a_bar_opens_its_own_run(visitor):
 def test_a_dot_opens_its_own_k(visitor):
     visitor.open("/choose_k", player=False).shows("Open the results for")
     tap(visitor, visitor.page.locator(".js-plotly-plot .point").nth(6))
-    visitor.shows("What sets it apart")
+    visitor.shows(SEGMENTS)
     assert visitor.query["k"] == "7"
 
 

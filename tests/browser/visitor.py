@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER
 
+SEGMENTS = "A solid segment comes back"  # on the first screen of Results, and nowhere else
 _CHART = f"{PLAYER} .km-stage .km-chart"
 _LOST = "_stcore|Client Error: |disconnected from server|Streamlit server is not responding"
 
@@ -47,10 +48,14 @@ class Visitor:
         self.page.get_by_role("link", name=page, exact=True).click()
         return self.shows(words)
 
-    def upload(self, content, name="mine.csv"):
+    def upload(self, content, name="mine.csv", within=None, place=0):
         file = {"name": name, "mimeType": "text/csv", "buffer": content}
-        self.page.locator("input[type=file]").set_input_files(file)
+        (within or self.page).locator("input[type=file]").nth(place).set_input_files(file)
         return self.shows(name)
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        return self.settle().page.get_by_role("tabpanel", name=name)
 
     def download(self, label):
         with self.page.expect_download() as event:

@@ -1,8 +1,10 @@
 import pytest
+import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
+from kmeans_ui.compute.downloads import fetch
 
 
 @pytest.fixture
@@ -20,3 +22,15 @@ def open_app(monkeypatch):
         return app
 
     return open_page
+
+
+@pytest.fixture
+def downloads(monkeypatch):
+    """The function behind each download button, by its file's name."""
+    offered = {}
+
+    def offer(label, ticket, name, **_):
+        offered[name] = lambda: fetch(ticket()).content
+
+    monkeypatch.setattr(st, "download_button", offer)
+    return offered

@@ -24,9 +24,10 @@ id;name;area;sales;type
 """
 
 
-def upload(app, content, name="shops.csv"):
+def upload(app, content, name="shops.csv", use="own"):
     arrived = bytes(bytearray(content))  # a new object, as a real upload is
-    app.file_uploader[0].set_value((name, arrived, "application/octet-stream")).run()
+    uploader = next(box for box in app.file_uploader if box.key.startswith(f"upload_{use}"))
+    uploader.set_value((name, arrived, "application/octet-stream")).run()
     assert not app.exception
     return app
 
@@ -45,6 +46,39 @@ def words(app):
     return "\n".join(element.value for element in [*app.markdown, *app.caption])
 
 
+def markup(app):
+    return "\n".join(element.proto.body for element in app.get("html"))
+
+
+def segments(app):
+    """The size, status and traits of each segment on the first screen of Results."""
+    shown = markup(app)
+    heads = re.findall(r"^([\d,]+) rows? .*km-status.*>(.*)</span>$", shown, re.M)
+    traits = map(html.unescape, re.findall('<p class="km-traits">(.*?)</p>', shown))
+    return [
+        (int(size.replace(",", "")), status, re.sub("</?small>", "", words))
+        for (size, status), words in zip(heads, traits, strict=True)
+    ]
+
+
+def open_tab(app, name):
+    app.session_state["visit"].changes.append(lambda s: s.but(page="results", tab=name))
+    assert not app.switch_page("pages/results.py").run().exception
+    return app
+
+
+def customers(rows=120, seed=0):
+    """Two kinds of customer with skewed spending, and a region that goes with the kind."""
+    rng, is_shop = np.random.default_rng(seed), np.arange(rows) % 3 == 0
+    spend = np.exp(rng.normal(4 + 3 * is_shop, 0.3) + 1.5 * (np.arange(rows) % 39 == 0))
+    visits = rng.normal(30 - 20 * is_shop, 2)
+    lines = [
+        f"Customer {row},{spend[row]:.2f},{visits[row]:.1f},{'north' if shop else 'south'}"
+        for row, shop in enumerate(is_shop)
+    ]
+    return "\n".join(["name,spend,visits,region", *lines, ""]).encode()
+
+
 def table_rows(app, name):
     bodies = (element.proto.body for element in app.get("html"))
     table = next(body for body in bodies if f'aria-label="{name}"' in body)
@@ -60,6 +94,7 @@ def settings_of(app):
 
 def control(app, label):
     kinds = (app.selectbox, app.number_input, app.text_area, app.multiselect, app.toggle)
+    kinds += (app.text_input,)
     return next(each for kind in kinds for each in kind if each.label == label)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ui.pages import alerts, press, table_rows, words
+from tests.ui.pages import alerts, press, segments, table_rows, words
 
 THREE_GROUPS = "~".join(
     f"{x + i / 10}_{y + i * 7 % 10 / 10}" for x, y in [(0, 0), (9, 0), (4, 8)] for i in range(10)
@@ -24,11 +24,15 @@ def test_uniform_data_shows_no_sign_of_clusters(open_app, lang, said):
     assert "primary" not in [button.proto.type for button in app.button]
 
 
-def test_a_k_opens_the_very_clustering_that_was_measured(open_app):
-    app = open_app("choose_k", data="wine", max_iter=1, on_empty="nan")
-    inertia = table_rows(app, "The figures")[7][1]
-    press(app, "K = 7")
-    assert f"L = {inertia}" in alerts(app) and len(table_rows(app, "Clusters")) == 8
+def test_a_k_opens_the_best_clustering_whatever_the_run_was(open_app):
+    app = open_app("choose_k", data="typed", points=THREE_GROUPS, max_iter=1, on_empty="nan")
+    assert [size for size, *_ in segments(press(app, "Use K = 3"))] == [10, 10, 10]
+
+
+def test_stability_is_shown_for_each_k(open_app):
+    app = open_app("choose_k", data="typed", points=THREE_GROUPS)
+    least = [float(row[-1]) for row in table_rows(app, "The figures")[1:]]
+    assert least[2] == 1 > 0.85 > least[5] and "3.** Here is how they split" in words(app)
 
 
 @pytest.mark.parametrize(("points", "ks"), [("4", 1), ("4~4~4", 1), ("1~2", 2), ("1~1~5~5~9", 3)])
@@ -41,13 +45,3 @@ def test_the_range_comes_from_the_address_and_a_sample_is_declared(open_app):
     app = open_app("choose_k", n=20_000, max_k=3)
     assert len(table_rows(app, "The figures")) == 4 and "of the 20,000 rows" in words(app)
     assert "highest K tried" in alerts(app)
-
-
-def test_results_for_another_k_offer_the_suggested_one(open_app):
-    app = open_app("results", data="typed", points=THREE_GROUPS, k=2)
-    assert "or K = 2" in alerts(app) and "suggested" not in words(app)
-    app.switch_page("pages/choose_k.py").run()
-    assert [one.label for one in app.button if one.proto.type == "primary"] == ["Use K = 3"]
-    assert "suggested K = 3" in words(app.switch_page("pages/results.py").run())
-    press(app, "Use K = 3")
-    assert "For K = 3" in app.success[0].value and "suggested" not in words(app)

@@ -15,7 +15,7 @@ from kmeans_core.summary import summarise
 from kmeans_ui.texts import number
 from kmeans_ui.views.compare.table import summaries_as_csv
 from tests.ui import pages
-from tests.ui.pages import alerts, press, settings_of, table_rows
+from tests.ui.pages import alerts, press, segments, settings_of, table_rows
 
 DATA = {"data_seed": 1318, "k": 5}
 POINTS = blobs(300, seed=1318).points
@@ -88,7 +88,7 @@ def test_the_advice_can_be_taken_and_owns_up_to_moons(open_app):
     )
     app = open_app("compare", compare="seeds", seeds=20, data="iris", k=4)
     app.button(key="use_start").click().run()
-    assert "K = 4" in app.success[0].value
+    assert "This is the run from Step through" in alerts(app) and len(segments(app)) == 4
 
 
 def test_a_start_without_randomness_counts_once_among_the_endings(open_app):
