@@ -1,11 +1,14 @@
 """Times the other pages in Chromium, from the click until their result is on the screen."""
 
 import time
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import PLAYER, launch, serve
+from benchmarks.segments import customers
 
 _CHART = ".stPlotlyChart .trace .point"
 # A name, the settings, the link to click, and what must then be drawn.
@@ -37,9 +40,27 @@ def main() -> None:
                 seconds[name].append(time.perf_counter() - began)
                 page.wait_for_selector("[data-test-script-state=notRunning]")
                 page.close()
+            for rows in (5_000, 1_000_000):
+                name = f"Upload to segments, {rows:,} x 10"
+                seconds.setdefault(name, []).append(_upload(browser, server.url, rows, attempt))
     print("| Page | Seconds |\n|---|---:|")
     for name, times in seconds.items():
         print(f"| {name} | {median(times):.1f} |")
+
+
+def _upload(browser: Browser, url: str, rows: int, seed: int) -> float:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(f"{url}/results?data=upload&k=5")
+    page.wait_for_selector("input[type=file]", state="attached")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "customers.csv")
+        customers(rows, 10, 5, seed).to_csv(path, index=False, float_format="%.2f")
+        began = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_selector(".km-traits >> nth=4")
+        seconds = time.perf_counter() - began
+    page.close()
+    return seconds
 
 
 def _open(browser: Browser, url: str) -> Page:

@@ -18,9 +18,9 @@ from kmeans_core import segment
 CASES = [(5_000, 10, 5, 5), (5_000, 10, 8, 1), (1_000_000, 10, 5, 5), (1_000_000, 10, 8, 1)]
 
 
-def customers(n: int, d: int, groups: int) -> pd.DataFrame:
+def customers(n: int, d: int, groups: int, seed: int = 0) -> pd.DataFrame:
     """Log-normal amounts with 1% gaps, and a region that only describes."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     logs = rng.normal(6, 1.5, (groups, d))[rng.integers(groups, size=n)] + rng.normal(size=(n, d))
     amounts = np.where(rng.random((n, d)) < 0.01, np.nan, np.exp(logs))
     table = pd.DataFrame(amounts).add_prefix("amount ")

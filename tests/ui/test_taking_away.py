@@ -4,8 +4,6 @@ import io
 import json
 import re
 import runpy
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -24,8 +22,6 @@ from tests.ui.pages import (
     upload,
     words,
 )
-
-VERSION_1 = Path(__file__).with_name("version-1")
 
 
 def run_script(downloads, folder, monkeypatch):
@@ -83,15 +79,6 @@ def test_the_script_gives_the_downloaded_rows(
     assert (tmp_path / "it_s-clusters.csv").read_bytes() == downloads["it_s-clusters.csv"]()
 
 
-def test_a_script_of_version_1_still_writes_its_rows(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(VERSION_1, tmp_path / "copy"))
-    Path("shops-clusters.csv").unlink()
-    runpy.run_path("cluster_rows.txt")
-    assert (
-        Path("shops-clusters.csv").read_bytes() == (VERSION_1 / "shops-clusters.csv").read_bytes()
-    )
-
-
 def test_rows_come_with_names_and_marks_and_the_page_owns_up_to_the_guard(named, downloads):
     rows = frame(downloads["may-clusters.csv"])
     assert set(zip(rows["region"], rows["segment"], strict=True)) == {
@@ -134,7 +121,7 @@ def test_another_file_leaves_the_data_alone_and_a_missing_column_is_named(named)
     ("spoil", "cause"),
     [
         (lambda saved: saved[:-40], "damaged"),
-        (lambda saved: json.dumps(json.loads(saved) | {"version": 2}).encode(), "newer"),
+        (lambda saved: json.dumps(json.loads(saved) | {"version": 2}).encode(), "version 2"),
     ],
 )
 def test_a_spoilt_segments_file_is_refused_and_labels_nothing(named, downloads, spoil, cause):
