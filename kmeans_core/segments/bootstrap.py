@@ -17,13 +17,11 @@ _WORK_A_RESAMPLE = 500_000  # rows × K × (columns + 4), over its fresh starts
 _UPDATES = 30
 
 
-def stability(
-    points: Floats, centroids: Floats, seed: int = 0, *, progress: Progress, effort: float = 1.0
-) -> Floats:
+def stability(points: Floats, centroids: Floats, seed: int = 0, *, progress: Progress) -> Floats:
     """Each cluster's best Jaccard overlap with the clusters of a resample, on average."""
     (n, d), k = points.shape, len(centroids)
     labels = nearest(points, centroids)[0]
-    starts = int(np.clip(effort * _WORK_A_RESAMPLE / (n * k * (d + 4)), *_FRESH_STARTS))
+    starts = int(np.clip(_WORK_A_RESAMPLE / (n * k * (d + 4)), *_FRESH_STARTS))
 
     def overlaps(resample: int) -> Floats:
         rng = np.random.default_rng([seed, resample])
@@ -37,11 +35,11 @@ def stability(
         rows, first = np.unique(drawn, return_index=True)
         return _best_overlaps(labels[rows], min(runs, key=attrgetter("inertia")).labels[first], k)
 
-    resamples, found = round(effort * _RESAMPLES), []
-    with closing(map_in_order(overlaps, range(resamples))) as results:
+    found = []
+    with closing(map_in_order(overlaps, range(_RESAMPLES))) as results:
         for result in results:
             found.append(result)
-            progress(len(found) / resamples)
+            progress(len(found) / _RESAMPLES)
     # A resample that drew no row of a cluster says nothing about it.
     means: Floats = np.nansum(found, axis=0) / np.isfinite(found).sum(axis=0).clip(1)
     return means

@@ -49,20 +49,23 @@ def segment(
     report.tick()
     prepared = prepare(table, preparation) if isinstance(preparation, Preparation) else preparation
     data = check_points(prepared.points, borrow=True)
-    sample = _rows_to_search(data, k, seed)
-    effort = max(0.25, min(1.0, _FULL_EFFORT_CELLS / data.values.size))
-    best = search(
-        sample, k, seed, effort=effort, progress=lambda done: report(_SEARCH_SHARE * done)
-    )
+    centroids, rows = best_centroids(data, k, seed, lambda done: report(_SEARCH_SHARE * done))
     report(_SEARCH_SHARE)
-    if sample is not data:
-        best = run(data, k, best.centroids, max_iter=_UPDATES_ON_ALL, progress=report.tick)
-    return _build(table, prepared, data, best.centroids, len(sample.values), seed, report)
+    return _build(table, prepared, data, centroids, rows, seed, report)
 
 
-def _rows_to_search(data: Points, k: int, seed: int) -> Points:
+def best_centroids(data: Points, k: int, seed: int, progress: Progress) -> tuple[Floats, int]:
+    """Also how many rows the search saw."""
     sample = sample_of(data, _SEARCHED_ROWS, np.random.default_rng(seed))
-    return sample if sample.count_distinct(k) == k else data
+    if sample.count_distinct(k) < k:
+        sample = data
+    effort = max(0.25, min(1.0, _FULL_EFFORT_CELLS / data.values.size))
+    best = search(sample, k, seed, effort=effort, progress=progress)
+    if sample is not data:
+        best = run(
+            data, k, best.centroids, max_iter=_UPDATES_ON_ALL, progress=lambda _: progress(1)
+        )
+    return best.centroids, len(sample.values)
 
 
 def segments_from(

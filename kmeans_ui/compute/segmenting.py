@@ -22,7 +22,7 @@ from kmeans_ui.session.upload import Name
 LABEL = "label"
 _SEARCHED_ROWS = 200_000
 # A name follows a segment that keeps this share of some of its rows, and about its size.
-_SOME_ROWS, _SAME = 40, 0.75
+_SOME_ROWS, _SAME = 40, 0.85
 _MOST_NAMES = 200
 
 

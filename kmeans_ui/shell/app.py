@@ -28,7 +28,6 @@ def show_app() -> None:
     st.html(f"<style>{asset('shell.css')}</style>")
     internals.take_charge_of_memory()
     start_warming()
-    VISITOR.set(internals.note_session())
     visit, unseen = current_visit(), st.container(key="unseen")
     with unseen:
         hear_tab(visit)

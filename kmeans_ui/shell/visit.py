@@ -8,8 +8,10 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
+from kmeans_ui.compute.store import VISITOR
 from kmeans_ui.compute.tabs import Tab
 from kmeans_ui.session.settings import Change, Settings
+from kmeans_ui.shell import internals
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Visit:
 
 
 def current_visit() -> Visit:
+    VISITOR.set(internals.note_session())  # here, since callbacks run before the script does
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
     visit: Visit = st.session_state["visit"]

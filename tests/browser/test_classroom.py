@@ -38,7 +38,7 @@ def test_a_deep_link_works_on_a_fresh_server(new_visitor):
         visitor = new_visitor(fresh.url).open("/compare?data=rings&k=6&lang=ja", player=False)
         expect(visitor.page.get_by_role("spinbutton", name="クラスタ数 K")).to_have_value("6")
         visitor.page.get_by_role("link", name="ステップ実行").click()
-        expect(visitor.player).to_contain_text("2 つの輪")
+        assert visitor.shows("なぜ平均なのか").query == {"data": "rings", "k": "6", "lang": "ja"}
         assert len(visitor.drawn("centroids")) == 6
         visitor.page.close()
 

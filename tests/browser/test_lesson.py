@@ -107,7 +107,7 @@ def test_a_bar_and_a_cell_open_a_failing_run(visitor):
     assert [visitor.query[name] for name in ("k", "centres", "n")] == ["8", "8", "50"]
     visitor.button("← Back to Empty clusters").click()
     expect(visitor.page.get_by_text("Take away:")).to_be_visible()
-    assert "k" not in visitor.query and visitor.query["part"] == "map"
+    assert "k" not in visitor.settle().query and visitor.query["part"] == "map"
 
 
 def test_controls_that_mount_late_show_their_values(visitor):

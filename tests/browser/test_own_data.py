@@ -31,7 +31,7 @@ def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     rows[3][1], rows[5][3] = "=1+1", ""
     visitor = new_visitor(locale="ja-JP").open("/data", player=False)
     visitor.upload(as_csv(rows, "cp932"), "顧客.csv")
-    visitor.shows("Shift-JIS")
+    visitor.shows("顧客番号 名前")
     visitor.shows("1 行の欠損を")
     visitor.press("よい K を探す")
     visitor.shows("K = 2 が")

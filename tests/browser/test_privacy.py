@@ -94,6 +94,13 @@ def test_neither_a_link_nor_another_tab_reaches_the_file(new_visitor):
     owner.open("/results?data=upload", player=False).shows(SEGMENTS)
 
 
+def test_a_refused_file_gives_way_to_the_next_in_the_same_tab(visitor):
+    visitor.open("/data", player=False).upload(b"a\tb\n1,234\t5\n2,345\t9\n").shows("not loaded")
+    token = visitor.page.evaluate("sessionStorage['kmeans-tab']")
+    visitor.upload(visits("Ann", 40), "next.csv").shows("Ready to cluster")
+    assert visitor.page.evaluate("sessionStorage['kmeans-tab']") == token
+
+
 def test_a_duplicated_tab_cannot_replace_the_originals_file(new_visitor):
     owner = new_visitor().open("/data", player=False).upload(visits("Ann", 40), "first.csv")
     owner.shows("Ready to cluster")

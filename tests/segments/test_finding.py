@@ -129,3 +129,10 @@ def test_levels_show_how_segments_split(found):
         assert np.array_equal(level.sources.sum(axis=1), before.sizes)
     assert levels[2].statuses == ("solid",) * 3
     assert "shaky" in levels[4].statuses
+
+
+def test_levels_and_segments_agree_on_a_cloud_where_stability_is_a_close_call():
+    table = pd.DataFrame(np.random.default_rng(2).normal(size=(300, 3)), columns=list("abc"))
+    points = segment(table, 1).fit.prepared.points
+    for level in levels_of(points, choose_k(points, 6)):
+        assert level.stability.tolist() == segment(table, level.k).stability.tolist()

@@ -45,7 +45,7 @@ def test_segments_come_largest_first_under_one_green_verdict(app):
     (many, status, traits), (few, _, others) = segments(app)
     assert (many, few, status) == (80, 40, "solid")
     assert "low spend" in traits and "very high spend" in others
-    assert "Also: region is north for 100% (33% of all rows)" in others
+    assert "Also, though not clustered on: region is north for 100% (33% of all rows)" in others
     assert "2 solid, distinct segments" in app.success[0].value == alerts(app)
     assert "The columns that decide most:" in markup(app)
     assert "Seed" not in [box.label for box in app.number_input]
@@ -108,7 +108,7 @@ def test_a_link_with_a_start_shows_that_run_and_one_click_gives_the_best(open_ap
     assert "stuck** at L = 101," in app.warning[0].value and "L = 1.5" in app.warning[0].value
     assert sizes(app) == [4, 1, 1] and sizes(press(app, "Show the best found")) == [2, 2, 2]
     assert sizes(open_app("results", **app.query_params)) == [2, 2, 2]
-    assert sizes(press(app, "Show the run from Step through")) == [4, 1, 1]
+    assert sizes(press(app, "Show my own run")) == [4, 1, 1]
 
 
 def test_stepping_through_does_not_choose_the_result(open_app):

@@ -70,7 +70,7 @@ def test_the_script_gives_the_downloaded_rows(
         control(app, "Initialiser").select("placed").run()
     open_tab(app, "clusters")
     if run != "best":
-        press(app, "Show the run from Step through")
+        press(app, "Show my own run")
     control(app, "Name of segment 1").set_value("'); y = (").run()
     open_tab(app, "download")
     (tmp_path / "it's.txt").write_bytes(content)
@@ -109,6 +109,14 @@ def test_saved_segments_label_a_new_file_for_a_visitor_without_data(named, open_
     assert "Row 32 is far from every segment" in alerts(app)
     rows = frame(downloads["june-clusters.csv"])
     assert (rows["segment"] == "'=Shops").tolist() == (rows["REGION"] == "north").tolist()
+
+
+def test_saved_segments_overrule_the_pages_own_and_get_none_of_their_verdict(named, downloads):
+    saved = downloads["may-segments.json"]()
+    control(named, "Clusters, K").set_value(4).run()
+    upload(open_tab(named, "reuse"), saved, "may.json", "segments")
+    upload(named, customers(30, seed=5), "june.csv", "other")
+    assert len(table_rows(named, "Label another file")) == 3 and "segments" not in alerts(named)
 
 
 def test_another_file_leaves_the_data_alone_and_a_missing_column_is_named(named):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import streamlit as st
@@ -21,7 +22,7 @@ from kmeans_ui.shell.visit import apply
 from kmeans_ui.shell.widgets import bind
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, number
-from kmeans_ui.views.choose_k.splits import MOST_DRAWN, split_chart
+from kmeans_ui.views.choose_k.splits import split_chart
 
 # Each measure, and the figure of a candidate that it draws.
 _MEASURES = {"elbow": "inertia", "silhouette": "silhouette", "gap": "gap"}
@@ -57,11 +58,11 @@ def show_choose_k(s: Settings) -> None:
                 (*task.key, "levels"),
                 lambda report: levels_of(data.points, choice, progress=report),
                 text("choose_k.splits.working"),
-                task.seconds,
+                2 * task.seconds,
                 asks_first=False,
             )
         )
-    _show_splits(levels, text)
+    _show_splits(levels, len(choice.candidates), text)
     _show_particulars(choice, levels, max_k, text)
 
 
@@ -70,7 +71,7 @@ def _open(s: Settings, k: int) -> Settings:
     return s.but(k=k, page="results", tab=None)
 
 
-def _show_splits(levels: Sequence[Level], text: Texts) -> None:
+def _show_splits(levels: Sequence[Level], tried: int, text: Texts) -> None:
     solid = [str(level.k) for level in levels[1:] if set(level.statuses) == {"solid"}]
     ks = text("data.comma").join(solid)
     st.markdown(
@@ -79,7 +80,7 @@ def _show_splits(levels: Sequence[Level], text: Texts) -> None:
     about = text("choose_k.splits.about")
     if point := show_chart(split_chart(levels, text), "splits", about, clickable=True):
         apply(partial(_open, k=round(point["x"])))
-    st.caption(f"{about} {text('choose_k.splits.cut', k=MOST_DRAWN) * (len(levels) > MOST_DRAWN)}")
+    st.caption(f"{about} {text('choose_k.splits.cut', k=len(levels)) * (len(levels) < tried)}")
 
 
 def _seconds(data: Dataset, max_k: int) -> float:
@@ -192,9 +193,9 @@ def _show_particulars(choice: KChoice, levels: Sequence[Level], max_k: int, text
                 [
                     c.k,
                     *(_figure(c, measure) for measure in _MEASURES),
-                    f"{level.stability.min():.2f}",
+                    f"{level.stability.min():.2f}" if level else "–",
                 ]
-                for c, level in zip(choice.candidates, levels, strict=True)
+                for c, level in zip_longest(choice.candidates, levels)
             ],
             text("choose_k.figures"),
         )

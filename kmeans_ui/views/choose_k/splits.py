@@ -9,7 +9,6 @@ from kmeans_core.checks import Floats
 from kmeans_core.segments import Level
 from kmeans_ui.texts import Texts
 
-MOST_DRAWN = 20
 _STYLES = {
     "solid": ("#009e73", "circle"),
     "shaky": ("#e69f00", "circle-open"),
@@ -21,8 +20,7 @@ _SLIGHT = 0.05  # of a segment's rows: a thinner stream is not drawn
 
 def split_chart(levels: Sequence[Level], text: Texts) -> dict[str, Any]:
     """A disc for each segment, and lines as thick as the rows that go on to the next K."""
-    levels, total = levels[:MOST_DRAWN], levels[0].sizes.sum()
-    heights = _heights(levels)
+    total, heights = levels[0].sizes.sum(), _heights(levels)
     streams: dict[int, list[tuple[float | None, float | None]]] = {}
     for before, level, here, there in zip(levels, levels[1:], heights, heights[1:], strict=False):
         for old, new in np.argwhere(level.sources >= _SLIGHT * level.sizes):

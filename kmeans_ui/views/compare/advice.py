@@ -38,9 +38,10 @@ def _sentences(found: Verdict, by_name: dict[str, Summary], text: Texts) -> Iter
     advice = "rare" if found.basis == "inertia" else "certain" if best.deterministic else "use"
     yield _about(advice, best, text)
     if best.deterministic:
-        yield text(f"names.init.{best.init}.about")
+        yield f"{name_of(best.init, text)}: {text(f'names.init.{best.init}.about')}"
     if found.tied:
-        names = text("compare.or").join(name_of(init, text) for init in found.tied)
+        *others, last = (name_of(init, text) for init in found.tied)
+        names = text("compare.or").join(filter(None, [text("data.comma").join(others), last]))
         # A tie among few runs shows only that they are few.
         is_easy = not found.worse and min(each.good.low for each in by_name.values()) > _MOSTLY
         yield text("compare.verdict.all_tied" if is_easy else "compare.verdict.tied", names=names)

@@ -94,7 +94,7 @@ def _go_on(s: Settings, page: str) -> Settings:
 
 
 def _go_to_saved_segments(s: Settings) -> Settings:
-    return s.but(page="results", tab="reuse")
+    return with_upload(s).but(page="results", tab="reuse")
 
 
 def _forget(s: Settings) -> Settings:

@@ -89,7 +89,8 @@ def _numbers(s: Settings, typed: str) -> set[int]:
         if not (span := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", part)):
             raise BadValueError("data.not_rows", value=part[:40])
         if not len(found := known[(known >= int(span[1])) & (known <= int(span[2] or span[1]))]):
-            raise BadValueError("data.no_such_rows", value=part)
+            ends = {"first": int(known.min()), "last": int(known.max())}
+            raise BadValueError("data.no_such_rows", value=part, **ends)
         rows.update(found.tolist())
     return rows
 

@@ -1,5 +1,6 @@
 """The page `/results`: the segments, one verdict on them, and tabs for what comes next."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +10,7 @@ from kmeans_ui.compute.runs import run_task
 from kmeans_ui.compute.segmenting import Found, segments_task, with_names
 from kmeans_ui.compute.sources import data_of
 from kmeans_ui.session.settings import Settings
+from kmeans_ui.shell.upload.receiving import slot
 from kmeans_ui.shell.widgets import tie
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.views.results import downloads, overview, profiles, quality, reuse, verdict
@@ -41,7 +43,9 @@ def show_results(s: Settings) -> None:
             return
         task = segments_task(s, data, trace.centroids if trace else None)
         found = with_names(s, result_of(task))
-    with verdict.shown_above(s, found, trace):
+    # The verdict would seem to be of the saved segments.
+    uses_saved = s.tab == "reuse" and slot("segments").waiting
+    with nullcontext(st.container()) if uses_saved else verdict.shown_above(s, found, trace):
         _show_tabs(s, found)
 
 

@@ -17,6 +17,7 @@ from kmeans_ui.texts import Texts, number, percent
 from kmeans_ui.views.results import wording
 
 _MOST_COLUMNS, _MOST_CATEGORIES, _TYPICAL_ROWS = 40, 6, 3
+_RARE = 0.1  # a value this rare in every segment says little, and may be somebody's name
 
 
 def show_profiles(s: Settings, found: Found) -> None:
@@ -92,7 +93,7 @@ def _category_rows(segments: Segments) -> Iterator[list[object]]:
         shares = counts / np.append(summary.totals, summary.totals.sum()).clip(1)[:, None]
         for place, category in enumerate(summary.categories):
             marks = [(name, category, segment) in standing_out for segment in range(len(shares))]
-            if place < _MOST_CATEGORIES or any(marks):
+            if (place < _MOST_CATEGORIES and shares[:, place].max() >= _RARE) or any(marks):
                 cells = map(Shaded, map(percent, shares[:, place].tolist()), marks)
                 yield [f"{name}: {category}", *cells, ""]
 

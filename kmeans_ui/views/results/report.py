@@ -10,7 +10,7 @@ from kmeans_ui.texts import Texts
 from kmeans_ui.views.results import wording
 from kmeans_ui.views.results.profiles import profile_note, profile_table
 
-_SEGMENTS_A_TABLE = 6  # as many as fit across a sheet of paper
+_SEGMENTS_A_TABLE = 5  # as many as fit across a sheet of paper
 
 
 def report_of(segments: Segments, source: str, fault: str, text: Texts) -> bytes:
@@ -79,6 +79,7 @@ def _method(segments: Segments, text: Texts) -> list[str]:
 
 def _caveats(segments: Segments, text: Texts) -> list[str]:
     borderline = int(segments.fit.assignment.borderline.sum())
+    aside = len(segments.fit.prepared.preparation.set_aside)
     doubtful = [
         text(f"results.report.{status}", name=wording.title(segments, segment, text))
         for segment, status in enumerate(segments.statuses)
@@ -86,6 +87,7 @@ def _caveats(segments: Segments, text: Texts) -> list[str]:
     ]
     return [
         *doubtful,
+        *[text("results.report.aside", count=aside)] * bool(aside),
         *[text("results.report.one_cloud")] * segments.is_one_cloud,
         *[text("results.report.borderline", count=borderline)] * bool(borderline),
         text("results.report.always"),
