@@ -62,7 +62,10 @@ def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | No
     if (body := bulk.read_bulk(content, sample)) is None:
         return None
     table = _table(body, name, "text", sample.read_as)
-    typed, size = partial(bulk.parse, content, sample, ()), len(content) + sample.nbytes
+    typed, size = (
+        partial(bulk.parse, content, sample, ()),
+        len(content) + sample.typed_nbytes + sample.frame.size * 8,
+    )
     table = replace(table, typed=typed, typed_nbytes=size, keeps_content=True)
     return table if bulk.agrees(table, sample) else None
 

@@ -40,7 +40,7 @@ def _far_codes(column: NDArray[np.float64]) -> list[float]:
     is_code = np.isin(values, list(_CODES))
     if len(others := values[~is_code]) < 2:
         return []
-    low, high = others[0], others[-1]
+    low, high = float(others[0]), float(others[-1])
     margin = max(2 * (high - low), high / 2, 5)
     # Among amounts that are never negative, the sign alone sets a code apart.
     is_far = (values > high + margin) | (values < (min(low - 5, 0) if low >= 0 else low - margin))

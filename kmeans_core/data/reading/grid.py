@@ -26,7 +26,7 @@ class Grid:
         """The trimmed cells of some rows, given in order."""
         columns = (pick(column, positions).to_pylist() for column in self.columns)
         rows = zip(positions.tolist(), zip(*columns, strict=True), strict=True)
-        return {position: [cell.strip() for cell in row] for position, row in rows}
+        return {position: [*map(str.strip, row)] for position, row in rows}
 
 
 @dataclass(frozen=True)

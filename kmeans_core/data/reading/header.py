@@ -208,12 +208,12 @@ class Top:
         before = [start]
         for at, following in pairwise(self._following(start, 60)):
             row = self.rows[at]
-            if len(self.words(at)) == len(self.numeric) and self.numbers(following):
-                is_wider = self.filled[at] > max(self.filled[other] for other in before)
-                is_apart = at - 1 not in self.rows and 4 * len(before) < min(len(self.rows), 50)
-                is_new = is_apart or (is_headless and len(before) < 3)
+            is_wider = self.filled[at] > max(self.filled[other] for other in before)
+            is_apart = at - 1 not in self.rows and 4 * len(before) < min(len(self.rows), 50)
+            is_new = is_wider or is_apart or (is_headless and len(before) < 3)
+            if is_new and len(self.words(at)) == len(self.numeric) and self.numbers(following):
                 is_repeat = any(row == self.rows[other] for other in earlier)
-                if not is_repeat and (is_wider or (is_new and not self.is_record(row))):
+                if not is_repeat and (is_wider or not self.is_record(row)):
                     return following
             before.append(at)
         return start

@@ -137,7 +137,7 @@ def _overview(columns: list[Floats]) -> tuple[Floats, Positions, Positions]:
     """Each column's sum, its number of figures, and the position of the one farthest from 0."""
     facts = []
     for column in columns:
-        gaps = np.isnan(column)
+        gaps = np.isnan(column) if column.dtype.kind == "f" else np.False_
         filled = np.where(gaps, 0, column) if gaps.any() else column
         high, low = filled.argmax(), filled.argmin()
         far = high if filled[high] > -filled[low] else low

@@ -79,7 +79,9 @@ def _is_gap(cells: pa.ChunkedArray, odd: Positions, values: NDArray[np.float64])
 
 def _as_text(cells: pa.ChunkedArray) -> ExtensionArray:
     text = without(cells := cells.cast(pa.large_string()), numerals.MISSING_TEXT)
-    if text.null_count and 2 * matches(text, "^[A-Z]{2}$").sum() > len(text) - text.null_count:
+    if text.null_count and 2 * matches(head := text.drop_null()[:500], "^[A-Z]{2}$").sum() > len(
+        head
+    ):
         text = without(cells, numerals.MISSING_TEXT - {"na"})  # among EU and AS, NA is a code too
     return pd.array(text, dtype="str")
 
