@@ -3,16 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from kmeans_core.backend import warm_up
 from kmeans_core.checks import Points, check_points
 from kmeans_core.distances import nearest
 from kmeans_core.errors import InputError
-from kmeans_core.running import run, warm_up
+from kmeans_core.running import run
 from kmeans_core.trace import Step, Trace
 
 __all__ = [
     "InputError",
     "KMeans",
     "Points",
+    "Segments",
     "Step",
     "Trace",
     "check_points",
@@ -20,6 +22,7 @@ __all__ = [
     "nearest",
     "run",
     "search",
+    "segment",
     "warm_up",
 ]
 
@@ -27,9 +30,11 @@ if TYPE_CHECKING:
     from kmeans_core.comparison import compare
     from kmeans_core.estimator import KMeans
     from kmeans_core.searching import search
+    from kmeans_core.segments import Segments, segment
 else:
     # Imported on first use: scikit-learn and pandas would delay the first picture.
     _MODULES = {"KMeans": "estimator", "compare": "comparison", "search": "searching"}
+    _MODULES |= {"Segments": "segments", "segment": "segments"}
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

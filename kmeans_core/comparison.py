@@ -3,9 +3,9 @@
 import math
 import threading
 from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,18 +19,20 @@ from kmeans_core.checks import (
     check_points,
     check_whole,
 )
-from kmeans_core.distances import squared_errors
+from kmeans_core.distances import cluster_means, squared_errors
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
-from kmeans_core.parallel import map_in_order
+from kmeans_core.parallel import map_in_order, stop_if_cancelled
 from kmeans_core.running import run
+from kmeans_core.threads import openmp
 
 if TYPE_CHECKING:
     import pandas as pd
 
 REFERENCE = "scikit-learn"  # among `inits`: one start of its KMeans, with its own defaults
+_ROUNDING = 1e-11
 _COLUMNS = {"init": str, "seed": int, "inertia": float, "n_iter": int, "had_empty": bool}
 _TRUTH_COLUMNS = {"centroid_index": int, "adjusted_rand": float}
 
@@ -68,7 +70,8 @@ def compare(
 ) -> "pd.DataFrame":
     """A row a run, for every initialiser by default. run() replays a row from its init and seed."""
     outcomes = stream_outcomes(points, k, inits, seeds, on_empty, truth, max_iter=max_iter)
-    return to_frame(outcomes, with_truth=truth is not None)
+    with closing(outcomes):
+        return to_frame(outcomes, with_truth=truth is not None)
 
 
 def to_frame(outcomes: Iterable[Outcome], *, with_truth: bool) -> "pd.DataFrame":
@@ -121,7 +124,8 @@ def stream_outcomes(
     def score(init: str, seed: int) -> Outcome:
         if init == REFERENCE:
             with one_at_a_time:
-                outcome, labels = _scikit_learn_run(data.values, k, seed, max_iter)
+                stop_if_cancelled()  # its run cannot be stopped once it has begun
+                outcome, labels = _scikit_learn_run(data, k, seed, max_iter)
         else:
             outcome, labels = _own_run(data, k, init, on_empty, max_iter, seed)
         if classes is None or true_centroids is None:
@@ -140,25 +144,24 @@ def _own_run(
     data: Points, k: int, init: str, on_empty: str, max_iter: int, seed: int
 ) -> tuple[Outcome, Integers]:
     trace = run(data, k, init, on_empty, max_iter, seed)
-    random = init != "pca-split" or (trace.had_empty and on_empty == "random")
+    random = INITIALISERS[init].uses_seed or (trace.had_empty and POLICIES[on_empty].uses_seed)
     facts = trace.inertia, trace.n_iter, trace.had_empty, trace.stop, trace.centroids.copy()
     return Outcome(init, seed, *facts, depends_on_seed=random), trace.labels
 
 
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
-def _scikit_learn_run(points: Floats, k: int, seed: int, max_iter: int) -> tuple[Outcome, Integers]:
+def _scikit_learn_run(data: Points, k: int, seed: int, max_iter: int) -> tuple[Outcome, Integers]:
     from sklearn.cluster import KMeans
 
     # One OpenMP thread, as the other cores are busy and its sums depend on their number.
-    with _thread_pools().limit(limits=1, user_api="openmp"):
-        model = KMeans(k, n_init=1, max_iter=max_iter, random_state=seed % 2**32).fit(points)
+    with openmp().limit(limits=1):
+        model = KMeans(k, n_init=1, max_iter=max_iter, random_state=seed % 2**32).fit(data.values)
     centroids, labels = model.cluster_centers_, model.labels_.astype(np.intp)
-    inertia = float(squared_errors(points, centroids, labels).sum())
+    # Its means are a few bits off, which would leave an L of 1e-26 where it should be 0.
+    means = cluster_means(data, labels, k)
+    is_rounded = np.abs(centroids - means) <= _ROUNDING * np.abs(means[np.unique(labels)]).max(
+        axis=0
+    )
+    centroids = np.where(is_rounded, means, centroids)
+    inertia = float(squared_errors(data.values, centroids, labels).sum())
     stop = "converged" if model.n_iter_ < max_iter else "max_iter"
     return Outcome(REFERENCE, seed, inertia, model.n_iter_, False, stop, centroids, True), labels

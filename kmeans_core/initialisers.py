@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from kmeans_core.backend import backend_for
 from kmeans_core.checks import (
     Floats,
     Integers,
@@ -17,11 +19,9 @@ from kmeans_core.checks import (
     first_distinct,
     frozen,
 )
-from kmeans_core.distances import cluster_means
-from kmeans_core.seeding import draw_picks, new_seeding, try_targets
+from kmeans_core.distances import cluster_means, nearest
 
 Tick = Callable[[], None]  # called between pieces of long work, which it may cancel by raising
-_NUMBERS_FOR_THREADS = 400_000
 _MOST_SPLITS_KEPT = 100  # their size grows with the square of K
 
 
@@ -33,6 +33,16 @@ class Start(NamedTuple):
     rows: Sequence[int] | Integers = ()  # the rows picked, in order
     candidates: Integers | None = None  # the rows tried for each pick after the first
     splits: tuple[Floats, ...] = ()  # the centroids when there were 1, 2, ... K of them
+
+
+@dataclass(frozen=True)
+class Initialiser:
+    """A row of INITIALISERS: the function, and what is true of it."""
+
+    function: Callable[[Points, int, Generator, Tick], Start]
+    uses_seed: bool = True
+    # How it picks rows, if it does: uniformly, in proportion to squared distance, or the farthest.
+    picks_by: Literal["chance", "weight", "distance"] | None = None
 
 
 def random_partition(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
@@ -62,26 +72,21 @@ def bounding_box(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
 
 
 def farthest_first(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
-    seeding, rows = new_seeding(data, 1), [int(rng.integers(len(data.values)))]
+    seeding = backend_for(data.values.size * k).seeding(data, 1)
+    rows = [int(rng.integers(len(data.values)))]
     while len(rows) < k:
         tick()
-        seeding.targets[0] = data.values[rows[-1]]
-        try_targets(seeding, 1)
-        rows.append(int(seeding.closest.argmax()))
+        seeding.add(rows[-1])
+        rows.append(int(seeding.weights.argmax()))
     return Start(data.values[rows], rows=rows)
 
 
 def k_means_plus_plus(data: Points, k: int, rng: Generator, tick: Tick, trials: int = 1) -> Start:
-    seeding, shares = new_seeding(data, trials), rng.random((k, trials))
+    seeding = backend_for((data.values.size + 5_000) * k * (trials + 1)).seeding(data, trials)
+    shares = rng.random((k, trials))
     rows, candidates = np.empty(k, np.int64), np.empty((k, trials), np.int64)
     rows[0] = shares[0, 0] * len(data.values)
-    if data.values.size < _NUMBERS_FOR_THREADS:
-        draw, stride = draw_picks.sized(data.values.size * k), 100
-    else:
-        draw, stride = draw_picks.source, 1
-    for first in range(1, k, stride):
-        tick()
-        draw(seeding, shares, candidates, rows, first, min(first + stride, k))
+    seeding.pick_rows(shares, candidates, rows, tick)
     return Start(data.values[rows], rows=rows, candidates=candidates[1:] if trials > 1 else None)
 
 
@@ -126,15 +131,15 @@ class _Part:
         return _Part(self.points.compress(~above, 0)), _Part(self.points.compress(above, 0))
 
 
-INITIALISERS: dict[str, Callable[[Points, int, Generator, Tick], Start]] = {
-    "random-partition": random_partition,
-    "random-points": random_points,
-    "unit-box": unit_box,
-    "bounding-box": bounding_box,
-    "farthest-first": farthest_first,
-    "k-means++": k_means_plus_plus,
-    "greedy-k-means++": greedy_k_means_plus_plus,
-    "pca-split": pca_split,
+INITIALISERS = {
+    "random-partition": Initialiser(random_partition),
+    "random-points": Initialiser(random_points, picks_by="chance"),
+    "unit-box": Initialiser(unit_box),
+    "bounding-box": Initialiser(bounding_box),
+    "farthest-first": Initialiser(farthest_first, picks_by="distance"),
+    "k-means++": Initialiser(k_means_plus_plus, picks_by="weight"),
+    "greedy-k-means++": Initialiser(greedy_k_means_plus_plus, picks_by="weight"),
+    "pca-split": Initialiser(pca_split, uses_seed=False),
 }
 
 
@@ -144,9 +149,5 @@ def draw_chances(points: ArrayLike | Points, chosen_centroids: ArrayLike) -> Flo
     n, d = data.values.shape
     if chosen.size == 0:
         return np.full(n, 1 / n)
-    seeding = new_seeding(data, 1)
-    for centroid in check_centroids(chosen, len(chosen), d):
-        seeding.targets[0] = centroid
-        try_targets(seeding, 1)
-    weights = seeding.closest.ravel()[:n]
+    weights = nearest(data, check_centroids(chosen, len(chosen), d))[1]
     return weights / (weights.sum() or 1.0)
