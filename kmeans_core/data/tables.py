@@ -22,26 +22,11 @@ from kmeans_core.errors import InputError
 
 __all__ = ["Doubt", "ReadOptions", "Table", "kind_of", "read_table", "sheet_names"]
 
-_OTHER_SIGNATURES = {
-    b"%PDF-": "PDF",
-    b"\x89PNG": "PNG",
-    b"\xff\xd8\xff": "JPEG",
-    b"GIF87a": "GIF",
-    b"GIF89a": "GIF",
-    b"\x1f\x8b": "gzip",
-    b"7z\xbc\xaf": "7z",
-    b"SQLite format 3": "SQLite",
-    b"\x93NUMPY": "NumPy",
-}
-
 
 def read_table(content: bytes, name: str, options: ReadOptions | None = None) -> Table:
     """Read delimited text, a workbook or Parquet. The bytes say which, whatever the name."""
     options = options or ReadOptions()
     check_bytes(len(content))
-    for signature, other in _OTHER_SIGNATURES.items():
-        if content.startswith(signature):
-            raise refusals.unsupported(other)
     table = _read_quickly(content, name, options) or _read_carefully(content, name, options)
     return table if options.gap_codes is False else without_gap_codes(table)
 

@@ -142,6 +142,30 @@ def test_every_encoding_on_offer_can_be_chosen(encoding):
     assert table.sample_words == (() if encoding.startswith("utf") else (f"a{sign}",))
 
 
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp932", "名前,年齢,年収"),
+        ("cp932", "No,気温(℃),湿度(%)"),
+        ("cp1252", "Name,Größe,Gewicht"),
+        ("cp1252", "región,población,área"),
+        ("cp1250", "jméno,věk,příjem"),
+        ("cp1251", "имя,рост,вес"),
+        ("cp949", "이름,나이,구매금액"),
+        ("utf_16_le", "id,x,y"),
+    ],
+)
+@pytest.mark.parametrize("rows", [12, 400])
+def test_a_header_is_enough_to_tell_the_encoding(encoding, header, rows):
+    lines = [header, *(f"Store {row},{row * 37 % 900},{row * 1.7:.1f}" for row in range(rows))]
+    assert ",".join(read_table("\r\n".join(lines).encode(encoding), "f").frame) == header
+
+
+def test_an_accent_in_the_last_row_is_seen():
+    table = read_table(("n,x\n" + "a,1\n" * 70_000 + "Zoë,2\n").encode(), "f")
+    assert table.frame["n"].iloc[-1] == "Zoë"
+
+
 def test_the_package_alone_imports_neither_pandas_nor_pyarrow():
     script = "import sys, kmeans_core.data; assert not {'pandas', 'pyarrow'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import decimal
+import gzip
 import io
 import zipfile
 
@@ -121,7 +122,17 @@ def test_damaged_and_foreign_files():
     assert refusal(workbook({"Data": [["x"], [1]]})[:-200]) == "broken_file"
     assert refusal(parquet({"x": [1]})[:-20]) == "broken_file"
     assert refusal(b"\xd0\xcf\x11\xe0" + bytes(600)) == "broken_file"
-    assert refusal(b"\x89PNG\r\n\x1a\n") == "unsupported_format"
+
+
+@pytest.mark.parametrize("encoding", [None, "cp1252"])
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [(b"\x89PNG\r\n\x1a\n", "PNG"), (b"%PDF-1.7\n1 2", "PDF"), (gzip.compress(b"x\n1"), "GZIP")],
+    ids=["png", "pdf", "gzip"],
+)
+def test_other_files_are_called_what_they_are(content, kind, encoding):
+    with pytest.raises(InputError, match=f"^{kind} files cannot be read"):
+        read_table(content, "file", ReadOptions(encoding=encoding))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """From the bytes of a text file to its text."""
 
 import re
+import string
 from itertools import islice
 
 import chardet
@@ -25,13 +26,16 @@ _WORD = re.compile(r"[^\x00-/:-@\\|]{0,12}[^\x00-\x7f][^\x00-/:-@\\|]{0,12}")
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with one kind of line end, and its encoding as ENCODINGS spells it."""
     content = content.removesuffix(b"\x1a")  # DOS's end-of-file mark
-    encoding = (
-        encoding
-        or chardet.detect(
-            content, max_bytes=len(content) + 1, include_encodings=_DETECTED, compat_names=False
-        )["encoding"]
+    found = chardet.detect(
+        content,
+        # Rows of plain figures after the last telling byte would drown a short header.
+        max_bytes=len(content.rstrip(string.printable.encode())) + 8,
+        include_encodings=_DETECTED,
+        compat_names=False,
     )
-    if encoding is None:
+    if other := re.fullmatch(r"(?!text)\w+/(?:x-)?(\w+)", found["mime_type"] or ""):
+        raise unsupported(other[1].upper())
+    if (encoding := encoding or found["encoding"]) is None:
         message = "The file is not text in a known encoding. Save it as CSV in UTF-8, or as Excel."
         raise InputError("not_text", message)
     try:
