@@ -127,7 +127,11 @@ def test_damaged_and_foreign_files():
 @pytest.mark.parametrize("encoding", [None, "cp1252"])
 @pytest.mark.parametrize(
     ("content", "kind"),
-    [(b"\x89PNG\r\n\x1a\n", "PNG"), (b"%PDF-1.7\n1 2", "PDF"), (gzip.compress(b"x\n1"), "GZIP")],
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "PNG"),
+        (b"%PDF-1.7\n1 2", "PDF"),
+        (gzip.compress(b"x\n1"), "GZIP"),
+    ],
     ids=["png", "pdf", "gzip"],
 )
 def test_other_files_are_called_what_they_are(content, kind, encoding):

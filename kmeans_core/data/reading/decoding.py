@@ -1,7 +1,6 @@
 """From the bytes of a text file to its text."""
 
 import re
-import string
 from itertools import islice
 
 import chardet
@@ -14,6 +13,7 @@ _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp932", "cp1252", "cp1250", "cp1251", "gb18030", "cp949"),
 )
+_HIGH_AS_NUL = bytes(range(128)).ljust(256, b"\0")  # NUL itself tells of UTF-16
 _OTHER_TEXT = {
     "JSON": r'(\[\s*)*\{\s*["}]|\[\s*\[|\[[-\d\s.,]*\]\s*$',
     "HTML": r"<(!doctype|html|head|meta|body|table)\b",
@@ -26,13 +26,9 @@ _WORD = re.compile(r"[^\x00-/:-@\\|]{0,12}[^\x00-\x7f][^\x00-/:-@\\|]{0,12}")
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with one kind of line end, and its encoding as ENCODINGS spells it."""
     content = content.removesuffix(b"\x1a")  # DOS's end-of-file mark
-    found = chardet.detect(
-        content,
-        # Rows of plain figures after the last telling byte would drown a short header.
-        max_bytes=len(content.rstrip(string.printable.encode())) + 8,
-        include_encodings=_DETECTED,
-        compat_names=False,
-    )
+    # Plain ASCII would drown a short header, so chardet stops a little past the last other byte.
+    size = (content.translate(_HIGH_AS_NUL).rfind(0) + 1) * 3 // 2 + 5
+    found = chardet.detect(content, max_bytes=size, include_encodings=_DETECTED, compat_names=False)
     if other := re.fullmatch(r"(?!text)\w+/(?:x-)?(\w+)", found["mime_type"] or ""):
         raise unsupported(other[1].upper())
     if (encoding := encoding or found["encoding"]) is None:
