@@ -24,6 +24,7 @@ _MAX_CLASSES = 50
 _MAX_LEVELS = 7
 _PROBE_ROWS = 2_000
 _TYPED_ROWS = 100
+_CODED = re.compile(r"\s*(0\d+|\+[\d ]{7,})\s*")  # leading zeros, or a phone number
 
 # Names are only hints: the values must bear them out. Each is searched for in a name's words.
 _ID = re.compile(r"^id\b|\b(id|uuid|key)$|^(customer|cust|user|row|item|order)id$|番号$")
@@ -35,7 +36,7 @@ _CLASS = re.compile(
     r"\b(class|label|target|cluster|species|category|group|type|segment)( \d+)?$|^quality$"
     r"|クラス|ラベル|分類|種類"
 )
-_CODE = re.compile(r"\b(code|zip|zipcode|postcode|plz|phone|tel|fips|sku)$|コード$")
+_CODE = re.compile(r"\b(code|zip|zipcode|postcode|postal|plz|phone|tel|fips|sku)$|コード$")
 _CATEGORY = re.compile(r"\b(region|channel|gender|sex|status|month|weekday)$|性別|区分|地域")
 _FLAG = re.compile(r"\b(flag|qc|qa)\b|品質情報|フラグ")
 _RATE = re.compile(r"\b(per|by|of|last|in)\b")  # visits per month are no months
@@ -66,9 +67,7 @@ def suggest_columns(table: Table) -> Suggestion:
     is_survey = (few := int(levels.between(2, _MAX_LEVELS).sum())) >= 4 and 2 * few > len(levels)
     reasons: dict[str, Reason] = {}
     for name in numbers:
-        is_coded = any(
-            re.fullmatch(r"\s*(0\d+|\+[\d ]{7,})\s*", str(c)) for c in typed[name].tolist()
-        )
+        is_coded = any(_CODED.fullmatch(str(cell)) for cell in typed[name].tolist())
         if reason := _reason(table, head, name, is_coded, is_survey):
             reasons[name] = reason
     for likely in _LIKELY:
@@ -100,9 +99,8 @@ def select_rows(table: Table, features: Sequence[str]) -> Selection:
 
 
 def _words(name: str) -> str:
-    spaced = re.sub(
-        r"(?<=[a-z])(?=[A-Z])|(?<=[^\x00-\x7f])(?=ID)", " ", unicodedata.normalize("NFKC", name)
-    )
+    plain = unicodedata.normalize("NFKC", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\x00-\x7f])(?=ID)", " ", plain)
     return re.sub(r"[\W_]+", " ", spaced).strip().lower()
 
 
@@ -135,6 +133,7 @@ def _id_reason(
     is_hinted = bool(_NUMBERED.search(words) and not _RATE.search(words))
     is_counter = is_hinted or bool(is_first and _COUNTER.search(words))
     is_dense = distinct == count > 2 and high - low < count * (1 + is_counter)
+    is_coded &= bool(low >= 0)  # beside a loss, +1250000 is a gain and no phone number
     if _ID.search(words) or (distinct == count and (is_coded or low >= 1e14)):
         return "id"
     if is_coded or _CODE.search(words):
@@ -148,29 +147,39 @@ def _id_reason(
     is_counting = (count >= 10 and (np.diff(values) == 1).all()) or (is_first and count >= 20)
     if is_dense and (is_hinted or (low <= 1 and is_counter) or (is_counting and not 1 < low < 100)):
         return "row_number"
+    return _spread_reason(head, name, is_first, is_hinted)
 
-    # An ID has nearly one width and uses its last digit. A hint or a place in front asks for less.
+
+def _spread_reason(head: pd.DataFrame, name: str, is_first: bool, is_hinted: bool) -> Reason | None:
+    """IDs and postcodes have nearly one width, use their last digit, and follow no other column."""
     own = head[name].dropna()
-    if len(own) < 6 or low <= 0 or (own % 10 == 0).mean() > 0.5:
+    count, distinct, low, high = len(own), own.nunique(), own.min(), own.max()
+    if count < 6 or low <= 0 or 2 * (own % 10).value_counts().max() > count:
         return None
     width, widest = (len(f"{value:.0f}") for value in own.quantile([0.05, 0.95]))
-    if widest > width + 1 or 2 * own.nunique() < min(len(own), 40):
-        return None
-    if is_hinted and width >= (3 if is_first else 5):
+    is_varied = widest <= width + 1 and 2 * distinct >= min(count, 40)
+    if is_varied and is_hinted and width >= (3 if is_first else 5):
         return "id"
     is_rising = is_first and count >= 20 and own.is_monotonic_increasing
-    if width < (4 if is_rising else 6) or not (is_first or len(own) >= 20 or width >= 10):
+    is_long = width >= (4 if is_rising else 6) and (is_first or count >= 20 or width >= 10)
+    is_five_digits = count >= 20 and width >= 4 and widest == 5 and high < 100_000
+    if not (is_five_digits or (is_varied and is_long)):
         return None
     others = head.iloc[:, :30].drop(columns=name, errors="ignore")
-    others, noise = others.loc[:, others.nunique() > 1], len(own) ** -0.5
+    others, noise = others.loc[:, others.nunique() > 1], count**-0.5
     if (others.rank().corrwith(own.rank()).abs() > 0.1 + 3 * noise).any():
         return None
-    unevenness = (own.rank(pct=True) - (own - own.min()) / (np.ptp(own) or 1)).abs().max()
-    is_even = unevenness < 0.02 + 1.5 * noise or (is_first and _COUNTER.search(words))
-    # Coordinates and amounts come with others of their size. An ID stands alone.
-    has_twin = ((others.max() / high).between(0.1, 10) & (others.fillna(0) % 1 == 0).all()).any()
+    unevenness = (own.rank(pct=True) - (own - low) / (high - low or 1)).abs().max()
+    is_even = unevenness < 0.02 + 1.5 * noise or (is_first and _COUNTER.search(_words(name)))
+    if not (is_varied and is_long):
+        # A region's postcodes recur, though most numbers between them are unused. A country's
+        # fill all that five digits can hold.
+        is_regional = width == 5 and 2 * distinct <= min(count, high - low)
+        return "code" if is_regional or (is_even and low < 12_000 < 98_000 < high) else None
     if width == widest >= 10:  # a phone or an account
         return "id"
+    # Coordinates and amounts come with others of their size. An ID stands alone.
+    has_twin = ((others.max() / high).between(0.1, 10) & (others.fillna(0) % 1 == 0).all()).any()
     return None if has_twin or not is_even else "id" if is_first else "code"
 
 

@@ -46,6 +46,7 @@ def cycle(*values):
             "id",
         ),
         ("contact", cycle(212, 415, 917) * 10**7 + 5_550_000 + SCATTERED, "id"),
+        ("change", [f"{value:+.0f}" for value in X * 3_000_000], None),
         ("period", cycle(202311, 202312, 202401), "date"),
         ("reliability", [8] * (ROWS - 2) + [5, 4], "flag"),
         ("temp_qc", cycle(0, 0, 1, 2), "flag"),
@@ -72,6 +73,27 @@ def test_reasons(name, values, reason):
     suggestion = suggest_columns(table_of({name: values, "x": X, "y": Y}))
     assert list(suggestion.left_out.values()) == [reason] * (reason is not None)
     assert suggestion.features == ((name,) if reason is None else ()) + ("x", "y")
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize(
+    ("draw", "reason"),
+    [
+        (lambda rng, x: rng.choice(rng.integers(10_115, 14_200, 30), len(x)), "code"),
+        (lambda rng, x: rng.integers(10_000, 100_000, len(x)), "code"),
+        (lambda rng, x: rng.integers(20_000, 100_000, len(x)), None),  # incomes
+        (lambda rng, x: rng.normal(52_000, 12_000, len(x)).round(), None),
+        (lambda rng, x: rng.normal(99_000, 20, len(x)).round(), None),  # air pressure
+        (lambda rng, x: rng.choice([12_999, 15_499, 24_999], len(x)), None),  # prices
+        (lambda rng, x: 40_000 + 1_237 * np.rint(3 * x), None),  # pay, by a scale
+    ],
+)
+def test_postcodes_are_told_from_amounts_without_a_name(draw, reason, is_first):
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=(2, 300)).round(2)
+    columns = {"Gebiet": draw(rng, x).astype(int), "x": x, "y": y}
+    table = table_of(columns if is_first else dict(reversed(columns.items())))
+    assert suggest_columns(table).left_out.get("Gebiet") == reason
 
 
 def test_likely_codes_stay_unless_two_other_columns_remain():
