@@ -55,15 +55,14 @@ def labelled_csv(table: Table, kept: ArrayLike, labels: Labels, name: str = "clu
 
     `labels` is one column, which is given `name`, or a frame of several. Other rows get blanks.
     """
-    cells, places = _every_row(table)
-    frame = _with_labels(cells, places[np.asarray(kept, int)], labels, name)
+    frame = _with_labels(_every_row(table), table, kept, labels, name)
     has_commas = separator_for(table) == ";" and table.read_as.number_format == "comma"
     return to_csv(frame, separator_for(table), "," if has_commas else ".")
 
 
 def guarded_cells(table: Table, added: Iterable[str] = ()) -> Guarded:
     """What `labelled_csv` changes in the table, and in `added` texts such as segments' names."""
-    cells = _every_row(table)[0]
+    cells = _every_row(table)
     texts = [column for _, column in cells.items() if column.dtype.kind not in "iuf"]
     columns = (_csv_text(column) for column in (pd.Series([*cells, *added]), *texts))
     risky = [found for column in columns if len(found := column.filter(_is_formula(column)))]
@@ -78,23 +77,21 @@ def separator_for(table: Table) -> str:
 def labelled_excel(table: Table, kept: ArrayLike, labels: Labels, name: str = "cluster") -> bytes:
     """As `labelled_csv`, with number cells wherever that loses nothing."""
     check_fits_excel(len(table.frame), table.frame.shape[1] + 1)
-    (cells, places), numbers = _every_row(table), set(table.number_columns)
-    number_format = table.read_as.number_format if table.kind == "text" else None
+    cells, numbers = _every_row(table), set(table.number_columns)
+    usual = (table.read_as.number_format if table.kind == "text" else None) or "point"
     for column in list(cells):
         typed = cells[column].astype("str")
         if column in numbers:
-            values = table.frame[column].set_axis(places).reindex(cells.index)
+            values = table.frame[column].set_axis(table.row_numbers).reindex(cells.index)
             # Gap codes and the rows that were set aside are numbers too.
             if values.hasnans and (found := survey(pa.table([_csv_text(typed)], ["cells"])[0])):
-                values = values.fillna(
-                    pd.Series(found.values(found.proves or number_format or "point"))
-                )
+                values = values.fillna(pd.Series(found.values(found.proves or usual), cells.index))
             cells[column] = _number_cells(typed, values)
         elif table.kind == "workbook":
             dated = typed.where(typed.str.fullmatch(_ISO_DATE))
             dates = pd.to_datetime(dated, format="ISO8601", errors="coerce")
             cells[column] = typed.astype(object).mask(dates.notna(), dates.astype(object))
-    return to_excel(_with_labels(cells, places[np.asarray(kept, int)], labels, name))
+    return to_excel(_with_labels(cells, table, kept, labels, name))
 
 
 def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
@@ -118,7 +115,6 @@ def to_excel(frame: pd.DataFrame) -> bytes:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         styled = cache(lambda style: book.add_format({"num_format": style}))
-        day, moment = styled("yyyy-mm-dd"), styled("yyyy-mm-dd hh:mm:ss")
         for index, (name, column) in enumerate(frame.items()):
             cells = [str(name), *column.astype(object).where(column.notna(), "")]
             width = max(len(str(cell).encode()) for cell in cells[:50])
@@ -129,9 +125,8 @@ def to_excel(frame: pd.DataFrame) -> bytes:
                 elif isinstance(cell, _Amount):
                     sheet.write_number(row, index, cell.value, styled(cell.style))
                 elif isinstance(cell, pd.Timestamp):
-                    sheet.write_datetime(
-                        row, index, cell, day if cell == cell.normalize() else moment
-                    )
+                    style = "yyyy-mm-dd" if cell == cell.normalize() else "yyyy-mm-dd hh:mm:ss"
+                    sheet.write_datetime(row, index, cell, styled(style))
                 elif cell != "":
                     sheet.write_string(row, index, _excel_text(str(cell), str(name)))
     return output.getvalue()
@@ -141,24 +136,22 @@ def check_excel(table: Table, added: int = 1) -> None:
     """Raise what `labelled_excel` would with `added` columns, without writing the workbook."""
     width = max(table.frame.shape[1], table.set_aside.cells.shape[1])
     check_fits_excel(len(table.frame) + len(table.set_aside), width + added)
-    for name, column in _every_row(table)[0].items():
+    for name, column in _every_row(table).items():
         _excel_text(str(name), str(name)[:40])
         _excel_text(max(column.dropna().astype("str").tolist(), key=len, default=""), str(name))
 
 
 def check_fits_excel(rows: int, columns: int) -> None:
-    if rows * columns > MAX_EXCEL_CELLS or rows > MAX_EXCEL_ROWS:
+    if (cells := rows * columns) > MAX_EXCEL_CELLS or rows > MAX_EXCEL_ROWS:
         message = f"An Excel download holds at most {MAX_EXCEL_CELLS:,} cells. Use CSV."
-        raise InputError(
-            "too_large_for_excel", message, cells=rows * columns, limit=MAX_EXCEL_CELLS
-        )
+        raise InputError("too_large_for_excel", message, cells=cells, limit=MAX_EXCEL_CELLS)
 
 
 def _number_cells(typed: pd.Series, values: pd.Series) -> pd.Series:
     """Numbers, but for what a number cell would spoil: codes, and digits past its precision."""
     tidy = pc.utf8_normalize(pa.array(typed), "NFKC")
     is_number = np.isfinite(values) & ~matches(tidy, _CODE)
-    for at in np.flatnonzero(is_number & matches(tidy, r"^[^eE]*[1-9](\D?\d){15}[^eE]*$")):
+    for at in typed.index[is_number & matches(tidy, r"^[^eE]*[1-9](\D?\d){15}[^eE]*$")]:
         digits, value = re.sub(r"\D", "", typed[at]).strip("0"), abs(values[at])
         held = f"{value:.{len(digits) - 1}e}".replace(".", "").startswith(digits)
         is_number[at] = held and value < 1e15 and len(digits) <= 17
@@ -191,31 +184,28 @@ def _excel_text(text: str, column: str) -> str:
     return text
 
 
-def _every_row(table: Table) -> tuple[pd.DataFrame, NDArray[np.intp]]:
-    """The data and the rows set aside, in the file's order, and where the data's rows are."""
-    if not (aside := table.set_aside):
-        return table.cells.reset_index(drop=True), np.arange(len(table.frame))
-    numbers = np.concatenate([aside.row_numbers, table.row_numbers])
-    cells = pd.concat([aside.cells, table.cells]).iloc[numbers.argsort()].reset_index(drop=True)
-    return cells, np.searchsorted(np.sort(numbers), table.row_numbers)
+def _every_row(table: Table) -> pd.DataFrame:
+    """The data and the rows set aside, by row number."""
+    cells, aside = table.cells.set_axis(table.row_numbers), table.set_aside
+    if not aside:
+        return cells
+    return pd.concat([aside.cells.set_axis(aside.row_numbers), cells]).sort_index()
 
 
 def _with_labels(
-    cells: pd.DataFrame, rows: NDArray[np.intp], labels: Labels, name: str
+    cells: pd.DataFrame, table: Table, kept: ArrayLike, labels: Labels, name: str
 ) -> pd.DataFrame:
     if not isinstance(labels, pd.DataFrame):
         labels = pd.DataFrame({name: pd.Series(np.asarray(labels), dtype="Int64")})
     names = unique_names([*cells.columns, *map(str, labels.columns)])[cells.shape[1] :]
-    added = labels.set_axis(rows).set_axis(names, axis=1)
+    added = labels.set_axis(table.row_numbers[np.asarray(kept, int)]).set_axis(names, axis=1)
     added = added.astype({n: "Int64" for n in names if added[n].dtype.kind in "iu"})  # with gaps
     return pd.concat([cells, added.reindex(cells.index)], axis=1)
 
 
 def _csv_text(column: pd.Series) -> pa.ChunkedArray:
-    cells = pa.array(
-        column if column.dtype.kind in "iuf" else column.astype("str"), from_pandas=True
-    )
-    return cells.cast(pa.large_string()).fill_null("")
+    cells = column if column.dtype.kind in "iuf" else column.astype("str")
+    return pa.array(cells, from_pandas=True).cast(pa.large_string()).fill_null("")
 
 
 def _is_formula(cells: pa.ChunkedArray) -> NDArray[np.bool_]:
@@ -229,11 +219,8 @@ def _csv_cells(column: pd.Series, separator: str, decimal: str = ".") -> pa.Chun
         return cells if decimal == "." else pc.replace_substring(cells, ".", decimal)
     if (risky := _is_formula(cells)).any():
         cells = pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
-    special = matches(cells, rf'["\r\n{re.escape(separator)}]')
-    if special.any():
-        escaped = pc.replace_substring(cells, '"', '""')
-        quote, nothing = (pa.scalar(text, cells.type) for text in ('"', ""))
-        cells = pc.if_else(
-            special, pc.binary_join_element_wise(quote, escaped, quote, nothing), cells
-        )
-    return cells
+    special = rf'["\r\n{re.escape(separator)}]'
+    if not matches(cells, special).any():
+        return cells
+    escaped = pc.replace_substring(cells, '"', '""')
+    return pc.replace_substring_regex(escaped, f"(?s)^.*{special}.*$", r'"\0"')
