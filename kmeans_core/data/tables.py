@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from kmeans_core.data.limits import check_bytes, check_shape
-from kmeans_core.data.reading import bulk, decoding, refusals
+from kmeans_core.data.reading import bulk, decoding
 from kmeans_core.data.reading.delimited import read_delimited
 from kmeans_core.data.reading.gap_codes import without_gap_codes
 from kmeans_core.data.reading.grid import Body
 from kmeans_core.data.reading.layout import find_body
 from kmeans_core.data.reading.parquet import PARQUET_SIGNATURE, read_parquet
+from kmeans_core.data.reading.refusals import not_a_table
 from kmeans_core.data.reading.totals import find_totals
 from kmeans_core.data.reading.values import read_values
 from kmeans_core.data.reading.workbooks import SIGNATURES, read_workbook, sheet_names
@@ -47,12 +47,11 @@ def _read_quickly(content: bytes, name: str, options: ReadOptions) -> Table | No
     if (body := bulk.read_bulk(content, sample)) is None:
         return None
     table = _table(body, name, "text", sample.read_as)
-    typed, size = (
-        partial(bulk.parse, content, sample, ()),
-        len(content) + sample.typed_nbytes + sample.frame.size * 8,
-    )
-    table = replace(table, typed=typed, typed_nbytes=size, keeps_content=True)
-    return table if bulk.agrees(table, sample) else None
+    first, expected = (t.frame.iloc[0].astype(object) for t in (table, sample))
+    if table.doubts or table.number_columns != sample.number_columns or not first.equals(expected):
+        return None  # the middle of the file did not bear out its ends
+    typed, size = partial(bulk.parse, content, sample, ()), len(content) + sample.nbytes
+    return replace(table, typed=typed, typed_nbytes=size, keeps_content=True)
 
 
 def _read_carefully(content: bytes, name: str, options: ReadOptions) -> Table:
@@ -62,38 +61,39 @@ def _read_carefully(content: bytes, name: str, options: ReadOptions) -> Table:
         return _table(read_parquet(content), name, kind, how)
     if kind == "workbook":
         grid, sheet, sheets = read_workbook(content, options.sheet)
-        table = _table(find_body(grid, how), name, kind, replace(how, sheet=sheet))
+        table = _table(find_body(grid, how.header_row, None), name, kind, replace(how, sheet=sheet))
         return replace(table, sheets=sheets)
     text, encoding = decoding.decode(content, options.encoding)
     words = decoding.telling_words(text, encoding)
     grid, separator = read_delimited(text, options.separator)
     del text  # it is as large as the file, and the steps below need the memory
-    how = replace(how, encoding=encoding, separator=separator)
-    return replace(_table(find_body(grid, how), name, kind, how), sample_words=words)
+    body = find_body(grid, how.header_row, separator)
+    table = _table(body, name, kind, replace(how, encoding=encoding, separator=separator))
+    return replace(table, sample_words=words)
 
 
 def _table(body: Body, name: str, kind: FileKind, how: ReadOptions) -> Table:
-    data = body.without(body.aside.values())
+    data = body.without(body.aside)
     check_shape(len(data.row_numbers), len(data.columns))
     values = read_values(data, how)
     totals, named = (data.row_numbers[rows] for rows in find_totals(data, values.frame))
-    back = how.put_back or ()
-    found: dict[AsideReason, NDArray[np.int64]] = {**body.aside, "total": totals}
-    aside = {why: np.setdiff1d(rows, back) for why, rows in found.items()}
-    if len(totals) or back:
-        values = read_values(data := body.without(aside.values()), how)
+    aside: dict[int, AsideReason] = {**body.aside, **dict.fromkeys(totals.tolist(), "total")}
+    for row in how.put_back or ():
+        aside.pop(row, None)
+    if aside != body.aside:
+        values = read_values(data := body.without(aside), how)
     if not any(dtype.kind in "if" for dtype in values.frame.dtypes):
-        is_prose = kind == "text" and (len(data.columns) == 1 or body.doubts or body.unnamed)
-        raise refusals.not_a_table() if is_prose else refusals.no_numbers()
-    typed = pa.table(data.columns)
-    set_aside = replace(body, aside=aside).set_aside()
-    skipped = set_aside.row_numbers[~np.isin(set_aside.reasons, ["total", "second_table"])]
+        if kind == "text" and (len(data.columns) == 1 or body.doubts or body.unnamed):
+            raise not_a_table()  # prose
+        raise InputError("no_numbers", "The table has no column of numbers to cluster.")
+    typed, set_aside = pa.table(data.columns), body.set_aside(aside)
+    rows, why = set_aside.row_numbers, np.array(set_aside.reasons, str)
     doubts = (
         *body.doubts,
-        *row_doubts("skipped_rows", skipped),
-        *row_doubts("totals_left_out", aside["total"]),
+        *row_doubts("skipped_rows", rows[(why != "total") & (why != "second_table")]),
+        *row_doubts("totals_left_out", rows[why == "total"]),
         *row_doubts("totals_kept", named),
-        *(Doubt("second_table", {"row": int(row)}) for row in aside.get("second_table", ())[:1]),
+        *(Doubt("second_table", {"row": int(row)}) for row in rows[why == "second_table"][:1]),
         *values.doubts,
     )
     return Table(

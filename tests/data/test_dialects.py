@@ -118,6 +118,13 @@ def test_the_quick_way_agrees_with_the_careful_way(monkeypatch, seed):
         pd.testing.assert_frame_equal(quick, careful)
 
 
+def test_a_mark_that_the_ends_of_a_large_file_never_show_is_not_guessed():
+    half = b"a\t12\t5\n" * 90_000
+    with pytest.raises(InputError) as refusal:
+        read_table(b"n\tx.1\ty\n" + half + b"b\t1.000\t7\n" + half, "file.tsv")
+    assert refusal.value.code == "ambiguous_number"
+
+
 def test_a_large_tidy_file_goes_the_quick_way():
     content = b"id,x\n" + b"0001,2.5\n" * 150_000
     table = read_table(content, "file.csv")

@@ -69,7 +69,10 @@ def test_stray_cells_are_gaps_that_can_be_named():
     assert table.cells["x"][table.strays["x"]].tolist() == ["about 3", "inf"]
 
 
-@pytest.mark.parametrize("cells", [["5 kg", "6 kg", "500 g"], ["1.5", "2.5", "3,5"]])
+@pytest.mark.parametrize(
+    "cells",
+    [["5 kg", "6 kg", "500 g"], ["1.5", "2.5", "3,5"], ["900", "70", "3万円"], ["900", "70", "3m"]],
+)
 def test_a_cell_on_another_scale_is_a_stray(cells):
     assert read(cells).strays["x"].tolist() == [2]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kmeans_core.data.limits import MARGIN_ROWS
+from kmeans_core.data.limits import MARGIN_ROWS, check_shape
 from kmeans_core.data.reading.numerals import is_number
 
 Splitter = Callable[[str], list[str]]
@@ -17,32 +17,30 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 def tab_separated(text: str) -> str:
     """The same rows with a tab between cells, split in the way that leaves them most regular."""
+    check_shape(text.count("\n"), 1, MARGIN_ROWS)
     lines = text.split("\n")
     # Prose may stand above the table, so judge by the paragraph with the most lines of figures.
-    paragraphs = (
-        part.strip("\n").split("\n")
-        for part in re.split(r"\n\s*\n", "\n".join(lines[:MARGIN_ROWS]))
-    )
-    sample = max(paragraphs, key=lambda part: len(_with_figures(part)))
+    paragraphs = re.split(r"\n\s*\n", "\n".join(lines[:MARGIN_ROWS]).strip("\n"))
+    sample = max((part.split("\n") for part in paragraphs), key=lambda p: len(_with_figures(p)))
     data = _with_figures(sample)
-    if not data or max(map(len, data)) > 50_000:  # nobody lines up such lines
-        return "\n".join("\t".join(_at_blanks(line)) for line in lines)
+    split: Splitter = _at_blanks
+    if data and max(map(len, data)) <= 50_000:  # nobody lines up longer lines
+        ways = (_at_blanks, _at_wide_gaps, _at_positions(data))
+        split = max(ways, key=lambda way: _regularity(way, sample, data))
+        check_shape(len(lines), len(split(data[-1])), MARGIN_ROWS)
+    return "\n".join(map("\t".join, map(split, lines)))
 
-    def regularity(split: Splitter) -> tuple[int, int]:
-        width, count = Counter(len(split(line)) for line in data).most_common(1)[0]
-        rows = [split(line) for line in sample]
-        # Cells such as "1.5 2.5" mean that two columns have run together.
-        fused = sum(
-            " " in cell and all(map(is_number, cell.split())) and not is_number(cell)
-            for row in rows[-20:]
-            for cell in row[:30]
-        )
-        cells = [cell for line in data[-20:] for cell in split(line)]
-        is_table = width > 1 and not fused and 4 * cells.count("") < len(cells)
-        return is_table * count, is_table * sum(len(row) in (width, width - 1) for row in rows)
 
-    split = max((_at_blanks, _at_wide_gaps, _at_positions(data)), key=regularity)
-    return "\n".join("\t".join(split(line)) for line in lines)
+def _regularity(split: Splitter, sample: list[str], data: list[str]) -> tuple[int, int]:
+    """How many lines of data have one width, and how many of all lines have nearly that width."""
+    rows = {line: split(line) for line in sample}
+    width, count = Counter(len(rows[line]) for line in data).most_common(1)[0]
+    cells = [cell for line in data[-20:] for cell in rows[line]]
+    # Cells such as "1.5 2.5" mean that two columns have run together.
+    is_fused = any(" " in c and all(map(is_number, c.split())) and not is_number(c) for c in cells)
+    if width == 1 or is_fused or 4 * cells.count("") >= len(cells):
+        return 0, 0
+    return count, sum(len(rows[line]) in (width, width - 1) for line in sample)
 
 
 def _with_figures(lines: list[str]) -> list[str]:

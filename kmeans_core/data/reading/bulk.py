@@ -59,19 +59,6 @@ def read_bulk(content: bytes, sample: Table) -> Body | None:
     return Body(columns, row_numbers, how.header_row)
 
 
-def agrees(table: Table, sample: Table) -> bool:
-    """Whether the middle of the file bore out what its ends said."""
-    first, expected = (t.frame.iloc[0].astype(object) for t in (table, sample))
-    is_same = table.number_columns == sample.number_columns and first.equals(expected)
-    knows_format = table.read_as.separator == "," or _has_fractions(sample.frame)
-    return is_same and not table.doubts and (knows_format or not _has_fractions(table.frame))
-
-
-def _has_fractions(frame: pd.DataFrame) -> bool:
-    columns = (frame[name] for name, dtype in frame.dtypes.items() if dtype.kind == "f")
-    return any((column[:size] % 1 > 0).any() for column in columns for size in (100, None))
-
-
 def parse(
     content: bytes, sample: Table, numbers: Collection[str], rows: int | None = None
 ) -> pa.Table:
@@ -79,6 +66,10 @@ def parse(
     if rows is not None and rows <= min(len(sample.frame), MARGIN_ROWS - sample.row_numbers[0]):
         return sample.typed(rows)
     types = {str(n): pa.float64() if n in numbers else pa.large_string() for n in sample.frame}
+    mark = "," if sample.read_as.number_format == "comma" else "."
+    shown = (matches(sample.typed(None)[name], f"[{mark}]").any() for name in numbers)
+    if sample.read_as.separator != "," and not any(shown):
+        mark = "\x01"  # the ends showed no decimal mark, so any mark must stop the parser
     end = len(content) - 1000 + len(content[-1000:].rstrip(b"\r\n"))
     return pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(content)[:end]),
@@ -88,9 +79,5 @@ def parse(
             block_size=max(2**20, len(types) * 2**15),
         ),
         pyarrow.csv.ParseOptions(delimiter=sample.read_as.separator, ignore_empty_lines=False),
-        pyarrow.csv.ConvertOptions(
-            column_types=types,
-            null_values=_GAPS,
-            decimal_point="," if sample.read_as.number_format == "comma" else ".",
-        ),
+        pyarrow.csv.ConvertOptions(column_types=types, null_values=_GAPS, decimal_point=mark),
     )[:rows]

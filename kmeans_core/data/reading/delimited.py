@@ -41,21 +41,19 @@ def read_delimited(text: str, separator: str | None) -> tuple[Grid, str]:
         text = re.sub(r'(?m)^"(.*)"$', r"\1", text).replace('""', '"')
     elif re.search(r'\\"[^,;\t\n"]*\\"', sample):  # R and MySQL write \" where others write ""
         text = text.replace('\\"', '""')
-    sample = _sample(text)
     if separator is None:
-        separator = _find_separator(sample)
+        separator = _find_separator(_sample(text))
     if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
         message = f"{separator!r} cannot be a separator. Use one sign, such as a comma."
         raise InputError("bad_separator", message, separator=separator)
 
     delimiter = separator or _UNIT_SEPARATOR
     if separator == SPACES:
-        check_shape(text.count("\n"), _usual_width(_split(sample, SPACES)), MARGIN_ROWS)
         text, delimiter = tab_separated(text), "\t"
-    elif f'{delimiter} "' in sample or f'{delimiter}  "' in sample or '\n "' in sample:
+    elif re.search(rf'[\n{re.escape(delimiter)}] +"', sample):
         # A quote opens a cell only if it comes first, so the padding before it has to go.
         text = re.sub(rf"(?<![^\n{re.escape(delimiter)}]) *({_QUOTED}) *", r"\1", text)
-    return _parse(text, delimiter, _usual_width(_split(_sample(text), delimiter))), separator
+    return _parse(text, delimiter), separator
 
 
 def _sample(text: str) -> str:
@@ -86,31 +84,31 @@ def _usual_width(rows: list[list[str]]) -> int:
 
 def _find_separator(sample: str) -> str:
     """The separator that gives the most rows of one width, and the most cells that are numbers."""
-    scores = {ONE_COLUMN: 0.3}
-    for separator in SEPARATORS[:-1]:
-        if separator not in sample.replace("\u3000", " "):
-            continue
-        rows = _split(sample, separator)
-        width = _usual_width(rows)
-        if width == 1:
-            continue
-        regular = [row for row in rows if len(row) == width]
-        cells = [cell for row in regular[-20:] for cell in row[:30] if cell.strip()]
-        numbers = sum(map(is_number, cells)) / max(len(cells), 1)
-        scores[separator] = len(regular) / len(rows) * (1 if numbers else 0.5) + numbers / 2
-        if separator == SPACES:  # every sentence has them
-            scores[separator] -= 0.2 if numbers else 1
-        # A cell such as "5;2" or "5 2" shows that this sign is cutting through numbers.
-        cut = [cell for cell in cells if _ACROSS_CELLS.search(cell) and not is_number(cell)]
-        if separator in (",", SPACES) and len(cut) >= min(len(regular), 20) / 2:
-            scores[separator] -= 0.3
+    signs = [sign for sign in SEPARATORS[:-1] if sign in sample.replace("\u3000", " ")]
+    splits = {sign: _split(sample, sign) for sign in signs}
+    scores = {ONE_COLUMN: 0.3} | {sign: _score(rows, sign) for sign, rows in splits.items()}
     best = max(scores, key=scores.__getitem__)
-    return ONE_COLUMN if best in (",", SPACES) and _is_one_column(sample, best) else best
+    return ONE_COLUMN if best in (",", SPACES) and _is_one_column(splits[best], best) else best
 
 
-def _is_one_column(sample: str, separator: str) -> bool:
+def _score(rows: list[list[str]], separator: str) -> float:
+    if (width := _usual_width(rows)) == 1:
+        return 0
+    regular = [row for row in rows if len(row) == width]
+    cells = [cell for row in regular[-20:] for cell in row[:30] if cell.strip()]
+    numbers = sum(map(is_number, cells)) / max(len(cells), 1)
+    score = len(regular) / len(rows) * (1 if numbers else 0.5) + numbers / 2
+    if separator == SPACES:  # every sentence has them
+        score -= 0.2 if numbers else 1
+    # A cell such as "5;2" or "5 2" shows that this sign is cutting through numbers.
+    cut = [cell for cell in cells if _ACROSS_CELLS.search(cell) and not is_number(cell)]
+    is_cutting = separator in (",", SPACES) and len(cut) >= min(len(regular), 20) / 2
+    return score - 0.3 if is_cutting else score
+
+
+def _is_one_column(rows: list[list[str]], separator: str) -> bool:
     """Whether the separator only stands inside numbers, as in 1,5 or 1 200."""
-    rows = [row for row in _split(sample, separator) if not is_missing(separator.join(row))]
+    rows = [row for row in rows if not is_missing(separator.join(row))]
     words = [row for row in rows if not is_number(separator.join(filter(None, row)))]
     if words != rows[: len(words)] or len(words) == len(rows):
         return False
@@ -120,59 +118,47 @@ def _is_one_column(sample: str, separator: str) -> bool:
     return len(words[-1]) == 1 or (is_uneven and separator == SPACES)
 
 
-def _parse(text: str, delimiter: str, width: int) -> Grid:
+def _parse(text: str, delimiter: str) -> Grid:
     """pyarrow reads the rows of the usual width, and the csv module those that it hands back."""
+    width = _usual_width(_split(_sample(text), delimiter))
     data = text.encode(errors="replace")
     breaks = np.flatnonzero(np.frombuffer(data, np.uint8) == 10)
     lines = len(breaks) + (data[-1:] != b"\n")
-    has_quotes = '"' in text
-    check_shape(0 if has_quotes else lines, width, MARGIN_ROWS)
-    longest = int(np.diff(breaks, prepend=0, append=len(data)).max())  # a row must fit in a block
-    odd: dict[int, str] = {}
+    check_shape(0 if '"' in text else lines, width, MARGIN_ROWS)
+    longest = int(np.diff(breaks, prepend=0, append=len(data)).max())
+    block = max(2**21, width * 2**14, 2 * longest)  # a row must fit in it
+    odd: dict[int, list[str]] = {}
 
     def hand_back(row: pyarrow.csv.InvalidRow) -> str:
-        odd[row.number - 1] = row.text
+        cells = next(csv.reader([row.text], delimiter=delimiter))
+        filled = [cell for cell in cells if cell]
+        is_lined_up = delimiter == "\t" and len(filled) == width  # by doubling tabs
+        odd[row.number - 1] = filled if is_lined_up else cells
         return "skip"
 
-    names = [str(number) for number in range(width)]
+    schema = pa.schema({str(number): pa.large_string() for number in range(width)})
     batches, count = [], 0
     try:
         for batch in pyarrow.csv.open_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(
-                column_names=names,
-                use_threads=False,
-                block_size=max(2**21, width * 2**14, 2 * longest),
-            ),
+            pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False, block_size=block),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
-                newlines_in_values=has_quotes,
+                newlines_in_values='"' in text,
                 ignore_empty_lines=False,
                 invalid_row_handler=hand_back,
             ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
-            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=schema),
         ):
             batches.append(batch)
             count += len(batch)
             check_shape(count + len(odd), width, MARGIN_ROWS)
-        if has_quotes and (count + len(odd) < lines or text[text.rfind("\n") :].count('"') % 2):
-            _check_quotes(text, delimiter)
-        rows = [next(csv.reader([line], delimiter=delimiter)) for line in odd.values()]
-    except (pa.ArrowInvalid, csv.Error) as error:
-        if has_quotes:
-            _check_quotes(text, delimiter)
+    except pa.ArrowInvalid as error:
+        _check_quotes(text, delimiter)
         raise not_a_table() from error
-
-    schema = pa.schema(dict.fromkeys(names, pa.large_string()))
-    columns = pa.Table.from_batches(batches, schema).columns
-    if delimiter == "\t":  # tabs get doubled to line columns up
-        rows = [
-            filled if len(row) > len(filled := [c for c in row if c]) == width else row
-            for row in rows
-        ]
-    return _merge(columns, list(odd), rows)
+    if count + len(odd) < lines or text[text.rfind("\n") :].count('"') % 2:
+        _check_quotes(text, delimiter)
+    return _merge(pa.Table.from_batches(batches, schema), odd)
 
 
 def _check_quotes(text: str, delimiter: str) -> None:
@@ -186,22 +172,14 @@ def _check_quotes(text: str, delimiter: str) -> None:
         raise InputError("unclosed_quote", message, row=row + 1) from error
 
 
-def _merge(columns: list[pa.ChunkedArray], positions: list[int], rows: list[list[str]]) -> Grid:
+def _merge(usual: pa.Table, odd: dict[int, list[str]]) -> Grid:
     """Put rows of other widths back in their places."""
-    count = len(columns[0])
-    widths = np.full(count + len(rows), len(columns))
-    if not rows:
-        return Grid(columns, widths)
-    widths[positions] = [len(row) for row in rows]
+    widths = np.full(len(usual) + len(odd), usual.num_columns)
+    if not odd:
+        return Grid(usual.columns, widths)
+    widths[list(odd)] = [len(row) for row in odd.values()]
     check_shape(len(widths), int(widths.max()), MARGIN_ROWS)
-    is_odd = np.zeros(len(widths), bool)
-    is_odd[positions] = True
-    order = np.where(is_odd, count + is_odd.cumsum(), (~is_odd).cumsum()) - 1
-    extras = transpose([*rows, [""] * len(columns)])
-    blank = pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), count)])
-    padded = columns + [blank] * (len(extras) - len(columns))
-    merged = [
-        pa.chunked_array(column.chunks + extra.chunks).take(order)
-        for column, extra in zip(padded, extras, strict=True)
-    ]
-    return Grid(merged, widths)
+    extras = pa.table({str(i): cells for i, cells in enumerate(transpose(odd.values()))})
+    both = pa.concat_tables([usual, extras], promote_options="default")
+    places = np.append(np.delete(np.arange(len(widths)), list(odd)), list(odd))
+    return Grid([cells.fill_null("") for cells in both.take(places.argsort()).columns], widths)

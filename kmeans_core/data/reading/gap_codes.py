@@ -21,9 +21,7 @@ def without_gap_codes(table: Table) -> Table:
         for name in table.number_columns
         for code in _far_codes(table.frame[name].to_numpy())
     }
-    uses = Counter[float]()
-    for (_, code), rows in found.items():
-        uses[code] += len(rows)
+    uses = Counter(code for (_, code), rows in found.items() for _ in rows[:2])
     frame, doubts = table.frame.copy(deep=False), table.doubts
     for (name, code), rows in found.items():
         if uses[code] > 1:

@@ -1,6 +1,6 @@
 """A file's cells as text, and the named columns that are cut from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -38,16 +38,15 @@ class Body:
     header_row: int | None = None
     stored_numbers: dict[str, NDArray[np.bool_]] = field(default_factory=dict)
     doubts: Sequence[Doubt] = ()
-    aside: dict[AsideReason, NDArray[np.int64]] = field(default_factory=dict)  # row numbers
+    aside: dict[int, AsideReason] = field(default_factory=dict)  # by row number
     unnamed: Sequence[str] = ()
     index_columns: tuple[str, ...] = ()
 
-    def without(self, row_numbers: Iterable[NDArray[np.int64]]) -> "Body":
+    def without(self, row_numbers: Collection[int]) -> "Body":
         """The other rows, less any unnamed column in which they have nothing."""
-        left_out = np.concatenate([self.row_numbers[:0], *row_numbers])
-        if not len(left_out):
+        if not row_numbers:
             return self
-        rows = np.flatnonzero(~np.isin(self.row_numbers, left_out))
+        rows = np.flatnonzero(~np.isin(self.row_numbers, list(row_numbers)))
         picked = {name: pick(cells, rows) for name, cells in self.columns.items()}
         return replace(
             self,
@@ -56,12 +55,12 @@ class Body:
             stored_numbers={name: stored[rows] for name, stored in self.stored_numbers.items()},
         )
 
-    def set_aside(self) -> SetAside:
-        found = sorted((row, why) for why, rows in self.aside.items() for row in rows.tolist())
-        numbers = np.array([row for row, _ in found], np.int64)
-        rows = np.searchsorted(self.row_numbers, numbers)
-        cells = pa.table({name: pick(cells, rows) for name, cells in self.columns.items() if found})
-        return SetAside(numbers, tuple(why for _, why in found), as_frame(cells))
+    def set_aside(self, reasons: dict[int, AsideReason]) -> SetAside:
+        if not reasons:
+            return SetAside()
+        rows = np.searchsorted(self.row_numbers, numbers := sorted(reasons))
+        cells = as_frame(pa.table({name: pick(c, rows) for name, c in self.columns.items()}))
+        return SetAside(self.row_numbers[rows], tuple(reasons[row] for row in numbers), cells)
 
 
 def pick(column: pa.ChunkedArray, positions: Positions) -> pa.ChunkedArray:
@@ -72,9 +71,8 @@ def pick(column: pa.ChunkedArray, positions: Positions) -> pa.ChunkedArray:
     return span if len(span) == len(positions) else span.take(positions - positions[0])
 
 
-def transpose(rows: Sequence[Sequence[str]]) -> list[pa.ChunkedArray]:
-    columns = zip_longest(*rows, fillvalue="")
-    return [pa.chunked_array([pa.array(column, pa.large_string())]) for column in columns]
+def transpose(rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArray]:
+    return [pa.chunked_array([c], pa.large_string()) for c in zip_longest(*rows, fillvalue="")]
 
 
 def blank_cells(cells: pa.ChunkedArray) -> NDArray[np.bool_]:

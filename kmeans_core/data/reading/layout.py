@@ -12,35 +12,21 @@ from numpy.typing import NDArray
 from kmeans_core.data.limits import MARGIN_ROWS
 from kmeans_core.data.reading.grid import Body, Grid, Positions, blank_cells, is_blank, pick
 from kmeans_core.data.reading.header import Header, Top, find_header
-from kmeans_core.data.reading.numerals import (
-    MISSING,
-    is_missing,
-    is_number,
-    matches,
-    shapes,
-    without,
-)
+from kmeans_core.data.reading.numerals import is_missing, is_number, matches, shapes, without
 from kmeans_core.data.reading.refusals import empty_file, no_rows, not_a_table
-from kmeans_core.data.records import (
-    NO_HEADER,
-    SPACES,
-    AsideReason,
-    ReadOptions,
-    row_doubts,
-    unique_names,
-)
+from kmeans_core.data.records import NO_HEADER, SPACES, AsideReason, row_doubts, unique_names
 from kmeans_core.errors import InputError
 
 _FIGURE = r"^\PL{0,9}\pN\PL*(\pL{1,3}\PL*)?$"
 _REMARK = r"^[#*※©(（]|^.{1,3}[)）]|。|[:：](\s|$|\pL)|.{50}"
 
 
-def find_body(grid: Grid, options: ReadOptions) -> Body:
+def find_body(grid: Grid, chosen: int | None, separator: str | None) -> Body:
+    """`chosen` is the header row, if the file's owner has named one."""
     everything = np.arange(len(grid.widths))
     used = np.delete(everything, _where_all(grid.columns, everything, blank_cells))
     if not len(used):
         raise empty_file()
-    chosen = options.header_row
     if chosen and chosen - 1 not in used:
         message = f"Row {chosen} is empty or outside the file, so it cannot be the header."
         raise InputError("bad_header_row", message, row=chosen)
@@ -48,20 +34,21 @@ def find_body(grid: Grid, options: ReadOptions) -> Body:
 
     below = used if header.position is None else used[used > header.position]
     rows, early = below[below >= header.data_start], below[below < header.data_start]
-    aside: dict[AsideReason, Positions] = {"units": early[: len(early) * bool(header.names)]}
+    reason: AsideReason = "units" if header.names else "note"
+    aside = dict.fromkeys((early + 1).tolist(), reason)
     steps: dict[AsideReason, Callable[[Grid, Header, Positions], Positions]]
     steps = {"repeated_header": _repeats, "second_table": _second_table, "note": _notes}
     for reason, find in steps.items():
-        aside[reason] = find(grid, header, rows) if header.top.numeric and len(rows) else rows[:0]
-        rows = np.delete(rows, np.searchsorted(rows, aside[reason]))
+        if header.top.numeric and len(rows):
+            found = find(grid, header, rows)
+            aside |= dict.fromkeys((found + 1).tolist(), reason)
+            rows = np.delete(rows, np.searchsorted(rows, found))
     if not len(rows):
         raise no_rows()
-    if header.position is None:
-        aside["note"] = np.union1d(aside["note"], early)
-        is_prose = len(aside["note"]) >= len(rows) or _is_log(header.top)
-        if options.separator == SPACES and chosen is None and is_prose:
-            raise not_a_table()  # sentences that happen to line up
-    names, short = _fit_names(grid, header, rows, options.separator)
+    is_bare = separator == SPACES and chosen is None and not header.names
+    if is_bare and (list(aside.values()).count("note") >= len(rows) or _is_log(header.top)):
+        raise not_a_table()  # sentences that happen to line up
+    names, short = _fit_names(grid, header, rows, separator)
 
     columns = [pick(column, below) for column in grid.columns]
     kept = [index for index, column in enumerate(columns) if names[index] or not is_blank(column)]
@@ -75,17 +62,16 @@ def find_body(grid: Grid, options: ReadOptions) -> Body:
         NO_HEADER if header.position is None else header.position + 1,
         {} if stored is None else {name: stored[below, index] for name, index in named.items()},
         [*header.doubts, *row_doubts("short_rows", short + 1)],
-        {reason: positions + 1 for reason, positions in aside.items()},
+        aside,
         [name for name, index in named.items() if not names[index]],
     )
 
 
 def _is_log(top: Top) -> bool:
     """Mostly words, among them a time of day or one that every line repeats."""
-    signs = (
-        len(set(cells)) == 1 or re.search(r"\d:\d\d", cells[-1]) for cells in top.texts.values()
-    )
-    return 2 * len(top.numeric) < len(top.in_use) and any(signs)
+    is_wordy = 2 * len(top.numeric) < len(top.in_use)
+    columns = top.texts.values()
+    return is_wordy and any(len(set(c)) == 1 or re.search(r"\d:\d\d", c[-1]) for c in columns)
 
 
 def _where_all(
@@ -137,7 +123,7 @@ def _notes(grid: Grid, header: Header, rows: Positions) -> Positions:
     bare = _without_figures(grid, header, rows)
     if not len(bare):
         return np.unique(notes)
-    texts = [without(pick(column, bare), MISSING) for column in grid.columns]
+    texts = [without(pick(column, bare)) for column in grid.columns]
     first = pc.coalesce(*texts)
     filled = sum(np.asarray(cells.is_valid(), int) for cells in texts)
     known = [shapes(pa.chunked_array([cells])) for cells in header.top.texts.values()]
@@ -170,7 +156,7 @@ def _fit_names(
         return names, rows[:0]
 
     long = rows[widths > width]
-    if len(long):
+    if len(long):  # a separator at the end of a row is harmless
         long = long[~blank_cells(pick(grid.columns[width], long))]
     named = max((index + 1 for index, name in enumerate(names) if name), default=width)
     short = rows[widths < named]

@@ -60,6 +60,7 @@ _DATES = (
     rf"^({_DAY}{_MONTH}|{_MONTH}{_DAY}){_YEAR}$",
     rf"^({_YEAR}\.{_MONTH}|{_MONTH}\.{_YEAR})$",
 )
+_NEARLY_NUMBER = re.compile(r"\D{0,8}\d[^;|\t]{0,39}")  # others are not worth tidying
 _PROBE_CELLS = 40
 
 
@@ -71,7 +72,7 @@ def is_number(cell: str) -> bool:
     """Whether one cell is a number in either format."""
     if _ANY_NUMBER.match(cell):
         return True
-    if len(cell := cell.strip()) > 40 or not any(map(str.isdigit, cell)):
+    if not _NEARLY_NUMBER.fullmatch(cell := cell.strip()):
         return False
     cell = unicodedata.normalize("NFKC", cell)
     for pattern, replacement in _tidying(usual_sign([cell])):
@@ -96,7 +97,7 @@ def shapes(cells: pa.ChunkedArray) -> NDArray[np.object_]:
     return np.asarray(cells.fill_null(""))
 
 
-def without(cells: pa.ChunkedArray, words: frozenset[str]) -> pa.ChunkedArray:
+def without(cells: pa.ChunkedArray, words: frozenset[str] = MISSING) -> pa.ChunkedArray:
     """The cells trimmed, with null in place of `words` in any letter case."""
     cells = pc.utf8_trim_whitespace(cells)
     gaps = pc.is_in(pc.ascii_lower(cells), pa.array(words, cells.type))
@@ -129,13 +130,15 @@ def survey(cells: pa.ChunkedArray) -> Numerals | None:
     # Each cleaning costs more than the last, and most columns need none.
     plain = _plain(tidy := cells)
     if plain is None:
-        plain = _plain(tidy := without(cells, MISSING))
+        if _is_wordy(_probe(cells.drop_null())):
+            return None
+        plain = _plain(tidy := without(cells))
     probe = _probe(tidy.drop_null() if plain is None or tidy.null_count else tidy)
     dates = [date for date in _DATES if len(probe) > 1 and all(re.match(date, c) for c in probe)]
     if any(matches(tidy.drop_null(), date).all() for date in dates):
         return None
     if plain is None:
-        if 3 * sum(is_number(cell) or is_missing(cell) for cell in probe) < len(probe):
+        if _is_wordy(probe):
             return None
         plain = _plain(tidy := _tidy(tidy, usual_sign(probe)))
     if plain is None:
@@ -146,6 +149,10 @@ def survey(cells: pa.ChunkedArray) -> Numerals | None:
     ):
         return Numerals(tidy, plain, "point", None)
     return Numerals(tidy, plain, *(_evidence(tidy) if contains(tidy, ".") else (None, None)))
+
+
+def _is_wordy(cells: list[str]) -> bool:
+    return 3 * sum(is_number(cell) or is_missing(cell) for cell in cells) < len(cells)
 
 
 def _probe(cells: pa.ChunkedArray) -> list[str]:
@@ -160,12 +167,15 @@ def usual_sign(cells: list[str]) -> str:
     """Only one sign is dropped from a column, so that 5 kg and 500 g are never 5 and 500."""
     found = (_SIGN.search(unicodedata.normalize("NFKC", cell)) for cell in cells)
     signs = [sign[0] for sign in found if sign]
-    return max(signs, key=signs.count, default="")
+    usual = max(signs, key=signs.count, default="")
+    # Among bare amounts, 3万円 and 3m are not 3.
+    is_odd_scale = usual in ("m", "千円", "万円") and 2 * signs.count(usual) < len(cells)
+    return "" if is_odd_scale else usual
 
 
 def _tidy(cells: pa.ChunkedArray, sign: str) -> pa.ChunkedArray:
     if not pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = without(pc.utf8_normalize(cells, "NFKC"), MISSING)
+        cells = without(pc.utf8_normalize(cells, "NFKC"))
     if matches(cells, r"[^-+0-9.,]|-$").any():
         for pattern, replacement in _tidying(sign):
             if matches(cells, pattern).any():

@@ -40,15 +40,11 @@ def read_parquet(content: bytes) -> Body:
     if not table.num_rows or not columns:
         raise no_rows()
     names = unique_names(n.strip() or f"Column {i + 1}" for i, n in enumerate(table.column_names))
-    fields = dict(zip(names, table.schema, strict=True))
-    named = dict(zip(names, columns, strict=True))
-    spelled = [n for n, f in fields.items() if pa.types.is_decimal(f.type) or f.type in _SHORT]
-    return Body(
-        named,
-        np.arange(len(table)) + 1,
-        stored_numbers={name: matches(named[name], r"\d") for name in spelled},
-        index_columns=tuple(name for name, field in fields.items() if field.name in index),
-    )
+    named, types = dict(zip(names, columns, strict=True)), table.rename_columns(names).schema
+    spelled = [f.name for f in types if pa.types.is_decimal(f.type) or f.type in _SHORT]
+    stored = {name: matches(named[name], r"\d") for name in spelled}
+    index_columns = tuple(name for name in names if name in index)
+    return Body(named, np.arange(len(table)) + 1, None, stored, index_columns=index_columns)
 
 
 def _text_bytes(column: pa.ChunkedArray) -> int:

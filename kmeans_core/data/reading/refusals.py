@@ -15,10 +15,6 @@ def not_a_table() -> InputError:
     return InputError("not_a_table", "The file has no rows and columns of numbers to read.")
 
 
-def no_numbers() -> InputError:
-    return InputError("no_numbers", "The table has no column of numbers to cluster.")
-
-
 def broken_file(kind: str) -> InputError:
     message = f"The {kind} file is damaged or incomplete. Save it again."
     return InputError("broken_file", message, format=kind)

@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kmeans_core.data.reading.grid import Body, Positions
-from kmeans_core.data.reading.numerals import matches
+from kmeans_core.data.reading.numerals import contains, matches
 
 Floats = NDArray[np.float64]
 
@@ -17,7 +18,8 @@ _CLOSING_ROWS = 8
 _LONG_RUN = 2_000
 _ABOUT = 0.01  # published figures are rounded, so they miss their total a little
 _UNLIKELY = 1e-3  # the most chance of a coincidence at which a row is set aside
-_HINT = r"(?i)^\s*((grand |sub-?)?totals?|sum|mean|average|[合総小]?\s*計|平均)\s*(\(.*\))?:?\s*$"
+_WORDS = ("total", "sum", "mean", "average", "計", "平均")
+_HINT = rf"^\s*(grand |sub-?|[合総小]\s*)?({'|'.join(_WORDS)}|totals)\s*(\(.*\))?:?\s*$"
 
 
 @np.errstate(all="ignore")  # figures so large that they overflow match nothing
@@ -29,17 +31,18 @@ def find_totals(body: Body, frame: pd.DataFrame) -> tuple[Positions, Positions]:
     sums = _Sums([frame[name].to_numpy() for name in numbers[:_COLUMNS_JUDGED]])
     for name, cells in list(body.columns.items())[:2]:
         if pa.types.is_large_string(cells.type) and (name not in numbers or frame[name].hasnans):
-            sums.is_named |= matches(cells, _HINT)
+            labels = pc.ascii_lower(cells)
+            if any(contains(labels, word) for word in _WORDS):  # far quicker than matching
+                sums.is_named |= matches(labels, _HINT)
     is_blank = frame.iloc[:, 0].isna().to_numpy()
     sums.is_unlabelled = is_blank & (2 * is_blank.sum() < len(frame)) & (frame.shape[1] > 2)
     rows, found = np.arange(len(frame)), np.zeros(len(frame), bool)
     # Subtotals stand below their rows or above them, perhaps after a grand total.
     found[max(map(sums.subtotals, (rows, rows[1:], rows[::-1], rows[-2::-1])), key=len)] = True
     for row in np.flatnonzero(sums.is_named & ~found)[:100]:  # the sum of any run just above
-        runs = np.nancumsum(sums.at(rows[:row][::-1][:_LONG_RUN]), axis=0)
-        found[row] = (np.isclose(runs[1:], sums.at(row), 1e-6, 0) & (runs[1:] != 0)).sum(1).max(
-            initial=0
-        ) > 1
+        runs = np.nancumsum(sums.at(rows[:row][::-1][:_LONG_RUN]), axis=0)[1:]
+        is_sum = np.isclose(runs, sums.at(row), rtol=1e-6, atol=0) & (runs != 0)
+        found[row] = (is_sum.sum(axis=1) > 1).any()
     found[sums.summaries(found)] = True
     return np.flatnonzero(found), np.flatnonzero(sums.is_named & ~found)
 
@@ -115,10 +118,8 @@ class _Sums:
             rest, step = total - np.nansum(tail, axis=0), _last_digit(tail)
             is_mean = np.abs(tail - rest / (counts - np.isfinite(tail).sum(0)).clip(1)) <= step / 2
             is_mean &= 2 * is_mean.sum(axis=1, keepdims=True) > len(columns)
-            means = [
-                self._joint(r, (s / self.spread)[m])
-                for r, s, m in zip(last, step, is_mean, strict=True)
-            ]
+            chances = step / self.spread
+            means = [self._joint(row, chances[i, is_mean[i]]) for i, row in enumerate(last)]
             if found[last[0] - 1] or min(*means, *(self.chance(r, rest) for r in last)) < _UNLIKELY:
                 data = pd.DataFrame(dict(enumerate(columns)))[:-count]
                 statistics = np.array([*data.describe().to_numpy(), data.std(ddof=0), rest])

@@ -13,11 +13,12 @@ from pandas.api.extensions import ExtensionArray
 
 from kmeans_core.data.reading import numerals
 from kmeans_core.data.reading.grid import Body, Positions, pick
-from kmeans_core.data.reading.numerals import MISSING, Numerals, contains, matches, survey, without
+from kmeans_core.data.reading.numerals import Numerals, contains, matches, survey, without
 from kmeans_core.data.records import Doubt, NumberFormat, ReadOptions
 from kmeans_core.errors import InputError
 
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+_CODE = "^[A-Z]{2}$"
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,7 @@ def read_values(body: Body, options: ReadOptions) -> Values:
         found = {name: column for name, column in found.items() if name not in lists}
         usual, doubts = _usual_format(body, found, options)
         doubts += [Doubt("list_column", _cell(body, name, at)) for name, at in lists.items()]
-
-        read = list(
-            pool.map(lambda n: _column(body, n, found.get(n), options, usual), body.columns)
-        )
+        read = [*pool.map(lambda n: _column(body, n, found.get(n), options, usual), body.columns)]
     frame = pd.DataFrame(dict(zip(body.columns, (c for c, _, _ in read), strict=True)), copy=False)
     strays = {name: odd for name, (_, odd, _) in zip(body.columns, read, strict=True) if len(odd)}
     return Values(frame, strays, usual, doubts + [doubt for *_, own in read for doubt in own])
@@ -60,9 +58,7 @@ def _column(
             values = values.copy()
             values[stored] = cells.filter(stored).cast(pa.float64())
     gaps = np.flatnonzero(~np.isfinite(values))
-    is_odd = (
-        without(pick(found.tidy, gaps), MISSING).is_valid() if found else np.isinf(values[gaps])
-    )
+    is_odd = without(pick(found.tidy, gaps)).is_valid() if found else np.isinf(values[gaps])
     odd, count = gaps[np.asarray(is_odd, bool)], len(values) - len(gaps)
     if count > len(odd) and (len(odd) <= max(2, count // 5) or _is_gap(cells, odd, values)):
         values = np.where(np.isinf(values), np.nan, values) if len(odd) else values
@@ -79,9 +75,7 @@ def _is_gap(cells: pa.ChunkedArray, odd: Positions, values: NDArray[np.float64])
 
 def _as_text(cells: pa.ChunkedArray) -> ExtensionArray:
     text = without(cells := cells.cast(pa.large_string()), numerals.MISSING_TEXT)
-    if text.null_count and 2 * matches(head := text.drop_null()[:500], "^[A-Z]{2}$").sum() > len(
-        head
-    ):
+    if text.null_count and 2 * matches(head := text.drop_null()[:500], _CODE).sum() > len(head):
         text = without(cells, numerals.MISSING_TEXT - {"na"})  # among EU and AS, NA is a code too
     return pd.array(text, dtype="str")
 
@@ -103,8 +97,7 @@ def _survey(body: Body, name: str) -> Numerals | None:
     cells = body.columns[name]
     if not pa.types.is_large_string(cells.type):
         return None
-    stored = body.stored_numbers.get(name)
-    if stored is None:
+    if (stored := body.stored_numbers.get(name)) is None:
         return survey(cells)
     # A workbook's own numbers have no format, and say nothing of the numbers typed as text.
     return survey(pc.if_else(stored, pa.scalar("0", cells.type), cells))

@@ -8,15 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from kmeans_core.data.limits import MARGIN_ROWS, check_shape
 from kmeans_core.data.reading.archives import checked_archive
@@ -27,6 +19,7 @@ from kmeans_core.errors import InputError
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx and .ods, and of .xls
 # Other programs use the container of .xls too. Each names its main stream.
 _STREAMS = {"WordDocument": "Word", "PowerPoint Document": "PowerPoint", "__substg1.0_": "Outlook"}
+_DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
 def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
@@ -37,11 +30,9 @@ def read_workbook(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[s
             message = f"The workbook has no sheet named {sheet!r}."
             raise InputError("no_such_sheet", message, sheet=sheet)
         cells = _first_table(book, (visible or sheets) if sheet is None else [sheet])
-        check_shape(cells.height, cells.width, MARGIN_ROWS)
         above = cells.start[0] if cells.start else 0
+        check_shape(above + cells.height, cells.width, MARGIN_ROWS)
         rows = cells.to_python(preserve_errors=True)
-
-    check_shape(above + len(rows), len(rows[0]) if rows else 0, MARGIN_ROWS)
     columns = transpose([[]] * above + [[_as_text(cell) for cell in row] for row in rows])
     stored = np.zeros((above + len(rows), len(columns)), bool)
     stored[above:] = [[type(cell) in (int, float) for cell in row] for row in rows]
@@ -54,28 +45,28 @@ def sheet_names(content: bytes) -> tuple[str, ...]:
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
+def _opened(content: bytes) -> Iterator[calamine.CalamineWorkbook]:
     try:
         if content.startswith(SIGNATURES[0]):
             content = checked_archive(content)
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+        with calamine.load_workbook(io.BytesIO(content)) as book:
             yield book
-    except PasswordError as error:
+    except calamine.PasswordError as error:
         message = "The workbook has a password. Save a copy without one."
         raise InputError("password_protected", message) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         kinds = [kind for name, kind in _STREAMS.items() if name.encode("utf-16-le") in content]
         raise (unsupported(kinds[0]) if kinds else broken_file("Excel")) from error
 
 
-def _sheets(book: CalamineWorkbook) -> tuple[list[str], tuple[str, ...]]:
+def _sheets(book: calamine.CalamineWorkbook) -> tuple[list[str], tuple[str, ...]]:
     """The names of the visible sheets, and of all of them."""
-    found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-    visible = [s.name for s in found if s.visible == SheetVisibleEnum.Visible]
+    found = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    visible = [s.name for s in found if s.visible == calamine.SheetVisibleEnum.Visible]
     return visible, (*visible, *(s.name for s in found if s.name not in visible))
 
 
-def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
+def _first_table(book: calamine.CalamineWorkbook, names: Sequence[str]) -> calamine.CalamineSheet:
     """The first sheet with a fair share of numbers, which passes over covers and notes."""
     best, most = None, -1.0
     for name in names:
@@ -100,4 +91,4 @@ def _as_text(cell: object) -> str:
         minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
         clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
         return "-" * (cell.days < 0) + clock
-    return cell.value if isinstance(cell, CellError) else str(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
