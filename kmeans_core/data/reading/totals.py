@@ -140,8 +140,8 @@ def _overview(columns: list[Floats]) -> tuple[Floats, Positions, Positions]:
     for column in columns:
         gaps = np.isnan(column) if column.dtype.kind == "f" else np.False_
         filled = np.where(gaps, 0, column) if gaps.any() else column
-        high, low = filled.argmax(), filled.argmin()
-        far = high if filled[high] > -filled[low] else low
+        # argmax would copy the column, which pandas hands out read-only.
+        far = (filled == max(filled.min(), filled.max(), key=abs)).argmax()
         facts.append((filled.sum(dtype=float), len(column) - np.count_nonzero(gaps), far))
     total, counts, largest = map(np.array, zip(*facts, strict=True))
     return total, counts, largest

@@ -58,7 +58,9 @@ def _column(
             values = values.copy()
             values[stored] = cells.filter(stored).cast(pa.float64())
     gaps = np.flatnonzero(~np.isfinite(values))
-    is_odd = without(pick(found.tidy, gaps)).is_valid() if found else np.isinf(values[gaps])
+    is_odd = np.isinf(values[gaps])
+    if found and len(gaps):
+        is_odd = without(pick(found.tidy, gaps)).is_valid()
     odd, count = gaps[np.asarray(is_odd, bool)], len(values) - len(gaps)
     if count > len(odd) and (len(odd) <= max(2, count // 5) or _is_gap(cells, odd, values)):
         values = np.where(np.isinf(values), np.nan, values) if len(odd) else values
