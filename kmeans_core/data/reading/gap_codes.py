@@ -21,9 +21,7 @@ def without_gap_codes(table: Table) -> Table:
         for name in table.number_columns
         for code in _far_codes(table.frame[name].to_numpy())
     }
-    uses = Counter[float]()
-    for (_, code), rows in found.items():
-        uses[code] += len(rows)
+    uses = Counter(code for (_, code), rows in found.items() for _ in rows[:2])
     frame, doubts = table.frame.copy(deep=False), table.doubts
     for (name, code), rows in found.items():
         if uses[code] > 1:
@@ -40,7 +38,7 @@ def _far_codes(column: NDArray[np.float64]) -> list[float]:
     is_code = np.isin(values, list(_CODES))
     if len(others := values[~is_code]) < 2:
         return []
-    low, high = others[0], others[-1]
+    low, high = float(others[0]), float(others[-1])
     margin = max(2 * (high - low), high / 2, 5)
     # Among amounts that are never negative, the sign alone sets a code apart.
     is_far = (values > high + margin) | (values < (min(low - 5, 0) if low >= 0 else low - margin))
