@@ -34,7 +34,7 @@ def run(
     max_iter: int = 300,
     seed: int = 0,
     *,
-    progress: Callable[[int], None] | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> Trace:
     """Run k-means on (n, d) points, from a named initialiser or from (k, d) centroids.
 
@@ -99,7 +99,7 @@ def run(
 class _Context(Reporter):
     """The randomness and the progress reports of one run."""
 
-    def __init__(self, seed: int, progress: Callable[[int], None] | None) -> None:
+    def __init__(self, seed: int, progress: Callable[[int], object] | None) -> None:
         super().__init__(progress)
         self._seed = seed
         self._rng: np.random.Generator | None = None

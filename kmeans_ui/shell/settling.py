@@ -1,5 +1,6 @@
 """The start of each rerun: hear the browser tab, settle the settings, and tell the tab."""
 
+import time
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,8 @@ def hear_tab(visit: Visit) -> None:
     """Adopt a new link, and take the tab's next message."""
     # Its value, not a callback: a new session has none for the message that restores it.
     inbox = st.components.v2.component("kmeans_inbox", js=_INBOX)
-    message = inbox(key="inbox", on_message_change=lambda: None).get("message")
+    # New data renews `kmeansPost`, which a fresh server's first run leaves with a dead widget id.
+    message = inbox(key="inbox", data=time.time(), on_message_change=lambda: None).get("message")
     # Streamlit's copy of the address lags behind, and is empty after a click in the menu.
     query = st.query_params.to_dict()
     if not visit.revision or (_linked(query) and _linked(query) not in visit.queries):

@@ -43,6 +43,17 @@ def test_a_deep_link_works_on_a_fresh_server(new_visitor):
         visitor.page.close()
 
 
+def test_a_fresh_servers_first_visitor_can_drag(new_visitor):
+    with serve() as fresh:
+        visitor = new_visitor(fresh.url).open("/?k=3")
+        with visitor.new_run():
+            visitor.press("New start")
+        with visitor.new_run():
+            visitor.drag(visitor.pixel(*visitor.drawn("centroids")[0]), visitor.pixel(0, 0))
+        assert "start" in visitor.query
+        visitor.page.close()
+
+
 def test_the_saved_page_plays_offline(new_visitor, tmp_path):
     visitor = new_visitor().open("/?step=1&lang=ja")
     with visitor.page.expect_download() as download:

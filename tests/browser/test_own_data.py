@@ -25,8 +25,8 @@ def cells_of(workbook):
 def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     rows = [["顧客番号", "名前", "年齢", "購入額"]]
     rows += [
-        [f"{i + 1:04}", f"山田{i}", 20 + 40 * (i % 2) + i % 5, 100 + 800 * (i % 2) + i * 7 % 30]
-        for i in range(30)
+        [f"{i + 1:04}", f"山田{i}", 20 + 40 * is_old + i % 5, 100 + 800 * is_old + i * 7 % 30]
+        for i, is_old in enumerate([0, 1, 0, 0, 0, 1] * 5)
     ]
     rows[3][1], rows[5][3] = "=1+1", ""
     visitor = new_visitor(locale="ja-JP").open("/data", player=False)
@@ -47,7 +47,7 @@ def test_from_a_japanese_file_to_labelled_rows(new_visitor):
     assert [row[:4] for row in saved] == typed
     young, old = saved[1][4], saved[2][4]
     assert {young, old} == {"0", "1"}
-    assert [row[4] for row in saved[1:]] == [young, old] * 15
+    assert [row[4] for row in saved[1:]] == [young, old, young, young, young, old] * 5
     assert [place for place, row in enumerate(saved) if row[-1] == saved[5][-1]] == [5]
     assert cells_of(visitor.download("行（Excel）"))[3][:5] == ["0003", "=1+1", 22, 114, int(young)]
 

@@ -45,3 +45,8 @@ def test_the_range_comes_from_the_address_and_a_sample_is_declared(open_app):
     app = open_app("choose_k", n=20_000, max_k=3)
     assert len(table_rows(app, "The figures")) == 4 and "of the 20,000 rows" in words(app)
     assert "highest K tried" in alerts(app)
+
+
+def test_a_k_that_spends_a_cluster_on_an_outlier_is_not_called_good(open_app):
+    app = open_app("choose_k", data="typed", points=f"{THREE_GROUPS}~30_30")
+    assert "K = 4, but 1 outlying row" in app.info[0].value and not app.success

@@ -6,9 +6,12 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from kmeans_core.choosing_k import Candidate, KChoice, Suggestion, choose_k
+from kmeans_core.distances import nearest
+from kmeans_core.profiles import are_outliers
 from kmeans_core.segments import Level, levels_of
 from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.sources import data_of
@@ -42,7 +45,7 @@ def show_choose_k(s: Settings) -> None:
     with st.container():
         choice = result_of(task)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _show_suggestion(choice.suggestion, text)
+        _show_suggestion(choice.suggestion, _outlier_rows(data, choice), text)
         suggested = choice.suggestion.k
         is_taken = suggested and st.button(text("choose_k.use", k=suggested), type="primary")
     clicked = [
@@ -90,7 +93,15 @@ def _seconds(data: Dataset, max_k: int) -> float:
     return 0.01 * max_k + 2e-7 * rows * (min(d, rows) + 2) * math.pow(max_k, 1.5)
 
 
-def _show_suggestion(suggestion: Suggestion, text: Texts) -> None:
+def _outlier_rows(data: Dataset, choice: KChoice) -> int:
+    """How many rows the suggested K puts in clusters of a few outliers."""
+    if not (k := choice.suggestion.k):
+        return 0
+    sizes = np.bincount(nearest(data.points, choice.candidates[k - 1].centroids)[0])
+    return int(sizes[are_outliers(sizes)].sum())
+
+
+def _show_suggestion(suggestion: Suggestion, outlier_rows: int, text: Texts) -> None:
     if suggestion.finding == "no_clusters":
         st.info(text("choose_k.no_clusters"))
         return
@@ -99,12 +110,12 @@ def _show_suggestion(suggestion: Suggestion, text: Texts) -> None:
         for measure in _MEASURES
         if (k := getattr(suggestion, measure)) is not None
     ]
-    sentences = [
-        text(f"choose_k.{suggestion.finding}", k=suggestion.k, votes=text("data.comma").join(votes))
-    ]
+    finding = "outliers" if outlier_rows else suggestion.finding
+    facts = {"k": suggestion.k, "votes": text("data.comma").join(votes), "count": outlier_rows}
+    sentences = [text(f"choose_k.{finding}", **facts)]
     if suggestion.at_limit:
         sentences.append(text("choose_k.at_limit"))
-    is_clear = suggestion.finding == "agree" and not suggestion.at_limit
+    is_clear = finding == "agree" and not suggestion.at_limit
     (st.success if is_clear else st.info)(" ".join(sentences))
 
 
