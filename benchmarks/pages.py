@@ -52,12 +52,14 @@ def _upload(browser: Browser, url: str, rows: int, seed: int) -> float:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(f"{url}/results?data=upload&k=5")
     page.wait_for_selector("input[type=file]", state="attached")
+    page.wait_for_timeout(4000)  # as long as it takes to pick a file
     with TemporaryDirectory() as folder:
         path = Path(folder, "customers.csv")
         customers(rows, 10, 5, seed).to_csv(path, index=False, float_format="%.2f")
         began = time.perf_counter()
         page.locator("input[type=file]").set_input_files(path)
         page.wait_for_selector(".km-traits >> nth=4")
+        page.wait_for_selector(_CHART, state="attached")
         seconds = time.perf_counter() - began
     page.close()
     return seconds

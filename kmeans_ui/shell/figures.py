@@ -18,6 +18,12 @@ def plotly_text(words: str) -> str:
     return re.sub("[&<>$%]", lambda sign: f"&#{ord(sign[0])};", words)
 
 
+def preload_charts() -> None:
+    """The browser takes seconds to load its chart library. It may as well start early."""
+    with st.container(key="unseen_chart"):
+        show_chart({"data": [{"type": "scatter"}]}, "preloaded", "-")
+
+
 def show_chart(figure: Any, key: str, alt: str, clickable: bool = False) -> dict[str, Any] | None:
     """Draw a Plotly figure. A clickable one returns the clicked point, once, on the next rerun."""
     # Plotly uses pandas if it is there at all, even while another thread is still importing it.

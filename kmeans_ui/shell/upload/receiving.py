@@ -22,6 +22,7 @@ from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.session.upload import PASTED, File
 from kmeans_ui.shell import internals
+from kmeans_ui.shell.figures import preload_charts
 from kmeans_ui.shell.settling import asset
 from kmeans_ui.shell.visit import apply, current_visit
 from kmeans_ui.shell.widgets import tie
@@ -59,6 +60,8 @@ def show_uploader(text: Texts, use: Use = "own") -> None:
     st.file_uploader(
         text(f"data.file.{use}"), key=key, on_change=take, label_visibility="collapsed"
     )
+    if use == "own" and not slot().upload_key:
+        preload_charts()
 
 
 def show_paste_box(text: Texts) -> None:
