@@ -52,10 +52,6 @@ def give(app, column, role):
     return app
 
 
-def select(app, label):
-    return next(box for box in app.selectbox if box.label == label)
-
-
 def test_the_first_picture_does_not_wait_for_the_table_readers():
     check = "import sys, kmeans_ui.views.step_through.page, kmeans_ui.shell.app; "
     check += "sys.exit(bool({'pandas', 'pyarrow'} & {*sys.modules}))"
@@ -174,11 +170,11 @@ def test_an_ambiguous_number_asks_and_takes_the_answer(open_app, page, choice, m
 
 def test_each_reading_can_be_overridden_and_a_wrong_one_loses_nothing(open_app):
     app = upload(open_app("data"), "é,b\n1.5,2\n3.5,7\n4.5,1\n".encode())
-    select(app, "Encoding").select_index(1 + ENCODINGS.index("cp1252")).run()
+    control(app, "Encoding").select_index(1 + ENCODINGS.index("cp1252")).run()
     assert features(app) == ["Ã©", "b"] and "Windows-1252" in words(app)
-    select(app, "Header").select_index(100).run()
+    control(app, "Header").select_index(100).run()
     assert "Row 99 is empty" in alerts(app) and features(app) == ["Ã©", "b"]
-    select(app, "Header").select_index(0).run()
+    control(app, "Header").select_index(0).run()
     assert not app.error
 
 
@@ -191,8 +187,8 @@ def test_another_sheet_can_be_chosen_even_when_the_first_is_refused(open_app):
             )
     app = upload(open_app("data"), book.getvalue(), "book.xlsx")
     assert "thousands separator" in alerts(app)
-    assert features(select(app, "Sheet").select_index(2).run()) == ["v", "z"]
-    assert features(select(app, "Sheet").select("w").run()) == ["w", "z"]
+    assert features(control(app, "Sheet").select_index(2).run()) == ["v", "z"]
+    assert features(control(app, "Sheet").select("w").run()) == ["w", "z"]
     app.switch_page("pages/results.py").run()
     assert any("sheet ` w `" in line.value for line in app.sidebar.caption)
 
@@ -228,8 +224,8 @@ def test_a_file_that_has_expired_is_named(open_app):
 def test_a_placed_start_and_the_axes_go_with_their_columns(open_app, change):
     app = upload(open_app(data="upload"), SHOPS)
     app.multiselect[0].select("id").run()
-    select(app, "Across").select_index(2).run()
-    select(app, "Initialiser").select("placed").run()
+    control(app, "Across").select_index(2).run()
+    control(app, "Initialiser").select("placed").run()
     assert {"start", "x"} <= settings_of(app).chosen.keys() and "start" not in app.query_params
     upload(app, SHOPS) if change == "file" else app.multiselect[0].unselect("area").run()
     assert not {"start", "x"} & settings_of(app).chosen.keys() and not app.error

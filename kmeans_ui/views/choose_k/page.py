@@ -15,6 +15,7 @@ from kmeans_core.profiles import are_outliers
 from kmeans_core.segments import Level, levels_of
 from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.sources import data_of
+from kmeans_ui.compute.store import cached
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.palette import colour
 from kmeans_ui.session import changes
@@ -45,7 +46,8 @@ def show_choose_k(s: Settings) -> None:
     with st.container():
         choice = result_of(task)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _show_suggestion(choice.suggestion, _outlier_rows(data, choice), text)
+        outlier_rows = cached((*task.key, "outliers"), lambda: _outlier_rows(data, choice))
+        _show_suggestion(choice.suggestion, outlier_rows, text)
         suggested = choice.suggestion.k
         is_taken = suggested and st.button(text("choose_k.use", k=suggested), type="primary")
     clicked = [

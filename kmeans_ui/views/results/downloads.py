@@ -70,9 +70,9 @@ def offer_own_rows(text: Texts, upload: Upload, segments: Segments, rows: Assign
     def added() -> pd.DataFrame:
         return rows.frame(names).iloc[kept]
 
-    count = len(rows.frame(names).columns)
     obstacle = cached(
-        (upload.key, "excel", text), lambda: _obstacle(text, export.check_excel, table, count)
+        (upload.key, "excel", text),
+        lambda: _obstacle(text, export.check_excel, table, len(added().columns)),
     )
     _offer(
         text,

@@ -76,7 +76,7 @@ def _show_file(words: str, use: Use, text: Texts) -> None:
 
 def _show_labelled(segments: Segments, upload: Upload, text: Texts) -> None:
     model, table = segments.model, upload.table
-    key = (upload.key, "labelled", repr(model.transform.columns), _fingerprint(segments))
+    key = (upload.key, "labelled", _fingerprint(segments))
     seconds = 5e-9 * len(table.frame) * model.centroids.size
     rows = result_of(
         Task(
