@@ -1,7 +1,9 @@
-"""Data with known groups: blobs, shapes that defeat k-means, and three classic tables."""
+"""Data with known groups: blobs, shapes that defeat k-means, and classic tables."""
 
+import csv
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +78,12 @@ SHAPES: dict[str, Callable[[int, int], Sample]] = {
 
 
 def classic(name: str) -> Sample:
-    """scikit-learn's copy of "iris", "wine" or "digits"."""
+    """Our "faithful" or "penguins", or scikit-learn's "iris", "wine" or "digits"."""
+    if name == "penguins":
+        return penguins()
+    if name == "faithful":
+        columns, *rows = _read("faithful.csv")
+        return Sample(np.array(rows, dtype=np.float64), None, tuple(columns))
     from sklearn import datasets  # slow to import, and the first picture does not need it
 
     bunch = getattr(datasets, f"load_{name}")()
@@ -85,6 +92,20 @@ def classic(name: str) -> Sample:
         np.asarray(bunch.target, dtype=np.intp),
         tuple(map(str, bunch.feature_names)),
         tuple(map(str, bunch.target_names)),
+    )
+
+
+def penguins(columns: tuple[int, ...] = (0, 1)) -> Sample:
+    """Columns 0, 1 and 2 are bill length, flipper length and body mass."""
+    names, *rows = _read("penguins.csv")
+    species, truth = np.unique([row[-1] for row in rows], return_inverse=True)
+    points = np.array([[row[column] for column in columns] for row in rows], dtype=np.float64)
+    return Sample(points, truth, tuple(names[each] for each in columns), tuple(species.tolist()))
+
+
+def _read(name: str) -> list[list[str]]:
+    return list(
+        csv.reader((Path(__file__).parent / "samples" / name).read_text("utf-8").splitlines())
     )
 
 
