@@ -7,7 +7,9 @@ import numpy as np
 
 from kmeans_core import nearest
 from kmeans_core.checks import Floats
+from kmeans_ui.compute.runs import search_task
 from kmeans_ui.compute.sources import data_if_any, data_of
+from kmeans_ui.compute.store import STORE
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.narration import PLACED
 from kmeans_ui.session import changes
@@ -15,7 +17,7 @@ from kmeans_ui.session.address import bad_value
 from kmeans_ui.session.coordinates import Rows, for_address, parse_rows
 from kmeans_ui.session.drawing import MOST_MARKS, Stroke
 from kmeans_ui.session.parsers import BadValueError
-from kmeans_ui.session.settings import FARTHEST_DRAG, LESSON, MOST_CLUSTERS, Settings
+from kmeans_ui.session.settings import MOST_CLUSTERS, SCREENS, Settings
 
 
 def choose_k(s: Settings, k: int) -> Settings:
@@ -43,25 +45,26 @@ def type_start(s: Settings, rows: Rows) -> Settings:
 def apply_action(s: Settings, action: dict[str, Any]) -> Settings:
     """What a gesture in the player does."""
     match action["type"]:
-        case "place" if s.page == LESSON:
-            return drag_in_lesson(s, np.array(action["centroids"], dtype=np.float64))
+        case "place" if s.page in SCREENS:
+            return changes.drop_in_lesson(s, parse_rows(for_address(action["places"])))
         case "place":
             data = data_of(s)
-            centroids = np.array(action["centroids"], dtype=np.float64)[:, : len(data.columns)]
+            centroids = np.array(action["places"], dtype=np.float64)[:, : len(data.columns)]
             return changes.place_start(s, _readable(centroids, data))
         case "stroke":
             marks = parse_rows(for_address(action["marks"]), MOST_MARKS)
             if sum(len(stroke.marks) for stroke in s.draw) + len(marks) > MOST_MARKS:
                 raise BadValueError("hands_on.too_many_marks")
             return s.but(draw=(*s.draw, Stroke(marks)))
-        case "lesson":
-            return changes.turn_to(s, LESSON)
+        case "new_start":
+            return changes.new_start(s).but(step="last")
+        case "best":
+            data = data_of(s)
+            if best := STORE.get(search_task(s, data).key):
+                return changes.place_start(s, _readable(best.centroids, data)).but(step="last")
+        case "lesson" if action["part"] in SCREENS.get(action["page"], ()):
+            return changes.turn_to(s, action["page"]).but(part=action["part"])
     return s
-
-
-def drag_in_lesson(s: Settings, centroids: Floats) -> Settings:
-    rows = centroids.clip(-FARTHEST_DRAG, FARTHEST_DRAG).tolist()
-    return s.but(dragged=tuple(map(tuple, rows)), step="1")
 
 
 def fit_to_data(s: Settings) -> tuple[Settings, list[str]]:
@@ -89,18 +92,22 @@ def _check_start(rows: Rows, data: Dataset) -> None:
 
 
 def _readable(centroids: Floats, data: Dataset) -> Rows:
-    """In the data's own units, rounded to few enough digits to edit."""
+    """In the data's own units, rounded to few enough digits to edit, or exactly on a point."""
     # The median gap between rows stays small beside one far outlier, as the range would not.
     sample = data.scaled.to_original(data.points[:: len(data.points) // 1000 + 1])
     gaps = np.abs(np.diff(sample, axis=0))
     reach = np.median(gaps, axis=0) if len(gaps) else np.zeros(gaps.shape[1])
     places = [5 - math.floor(math.log10(size)) if size else None for size in reach.tolist()]
-    return tuple(
-        tuple(
-            value if at is None else round(value, at) for value, at in zip(row, places, strict=True)
-        )
-        for row in data.scaled.to_original(centroids).tolist()
-    )
+
+    def readable(row: Floats) -> tuple[float, ...]:
+        # The browser snaps to a point, but knows only its first digits.
+        offsets = np.abs(sample - row).max(axis=1)
+        if len(sample) and offsets.min() <= 1e-6 * reach.max():
+            return tuple(sample[offsets.argmin()].tolist())
+        rounded = zip(row.tolist(), places, strict=True)
+        return tuple(value if at is None else round(value, at) for value, at in rounded)
+
+    return tuple(map(readable, data.scaled.to_original(centroids)))
 
 
 def _resized(start: Rows, k: int, data: Dataset) -> Rows:

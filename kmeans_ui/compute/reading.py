@@ -1,10 +1,12 @@
 """Reading a slot's waiting file."""
 
 import threading
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from kmeans_core.data.columns import suggest_columns
+from kmeans_core.data.photos import read_photo
 from kmeans_core.data.tables import kind_of, read_table, sheet_names
 from kmeans_core.errors import InputError
 from kmeans_core.segments import suggest_preparation
@@ -12,7 +14,7 @@ from kmeans_core.segments.storing import FORMAT
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.compute.tabs import Refusal, Slot
-from kmeans_ui.session.upload import File, Upload
+from kmeans_ui.session.upload import File, Photo, Upload
 
 # No other way of reading can mend these, so the bytes are not kept.
 _HOPELESS = (
@@ -22,29 +24,37 @@ _HOPELESS = (
     "password_protected",
     "saved_segments",
     "over_budget",
+    *("not_a_photo", "photo_too_large", "broken_photo"),
 )
 # Reading takes several times a file's size in memory, so large files take turns.
 _LARGE_BYTES = 20_000_000
 _one_large_file = threading.Lock()
 
 
-def reading_task(slot: Slot, file: File, label: str) -> Task[bool]:
+def read_as_table(key: str, file: File) -> Upload:
+    if FORMAT.encode() in file.content[:100]:
+        raise InputError("saved_segments", "This file holds saved segments, not a table.")
+    with _one_large_file if len(file.content) > _LARGE_BYTES else nullcontext():
+        table = read_table(file.content, file.name, file.options)
+    file = replace(file, sheets=table.sheets)
+    return Upload(key, file, table, suggest_columns(table), suggest_preparation(table))
+
+
+def read_as_photo(key: str, file: File) -> Photo:
+    """Only the pixels are kept, and so no place or date that the file names."""
+    with _one_large_file:  # a small file may hold a huge picture
+        return Photo(key, file.name, read_photo(file.content))
+
+
+def reading_task(
+    slot: Slot, file: File, read: Callable[[str, File], Upload | Photo], label: str
+) -> Task[bool]:
     """Makes the file the slot's upload, or notes why not and leaves the upload as it is."""
-    key, size = slot.waiting_key, len(file.content)
+    key = slot.waiting_key
 
     def work(report: Report) -> bool:
         try:
-            if FORMAT.encode() in file.content[:100]:
-                raise InputError("saved_segments", "This file holds saved segments, not a table.")
-            with _one_large_file if size > _LARGE_BYTES else nullcontext():
-                table = read_table(file.content, file.name, file.options)
-            upload = Upload(
-                key,
-                replace(file, sheets=table.sheets),
-                table,
-                suggest_columns(table),
-                suggest_preparation(table),
-            )
+            upload = read(key, file)
             report(1.0)
             if slot.waiting_key == key:
                 _accept(slot, upload)
@@ -53,15 +63,16 @@ def reading_task(slot: Slot, file: File, label: str) -> Task[bool]:
                 _refuse(slot, file, error)
         return slot.upload_key == key
 
-    return Task((key, "reading"), work, label, 4e-8 * size, asks_first=False)
+    return Task((key, "reading"), work, label, 4e-8 * len(file.content), asks_first=False)
 
 
-def _accept(slot: Slot, upload: Upload) -> None:
+def _accept(slot: Slot, upload: Upload | Photo) -> None:
+    kind = "photo" if isinstance(upload, Photo) else "upload"
     STORE.drop((upload.key, "file"))  # or its bytes would count twice
-    STORE.put((upload.key, "upload"), upload, pinned=True)
+    STORE.put((upload.key, kind), upload, pinned=True)
     before, slot.upload_key = slot.upload_key, upload.key
     slot.dismiss()
-    if before and not STORE.is_shared((before, "upload")):
+    if before and not STORE.is_shared((before, kind)):
         STORE.forget(before)
 
 

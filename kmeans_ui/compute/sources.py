@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from kmeans_core.data.generators import SHAPES, Sample, blobs, classic
+from kmeans_core.data.photos import Pixels, sample_photo
 from kmeans_core.data.preparing import standardise
 from kmeans_core.errors import InputError
 from kmeans_ui.compute.store import cached
+from kmeans_ui.compute.tabs import photo_of
 from kmeans_ui.player.dataset import Dataset, from_sample
 from kmeans_ui.session.drawing import MOST_POINTS_UNDER_A_DRAWING, draw_over
 from kmeans_ui.session.settings import Settings
@@ -20,6 +22,9 @@ def data_of(s: Settings) -> Dataset:
         from kmeans_ui.compute.own_data import own_data_of  # the first picture needs no pandas
 
         return own_data_of(s)
+    if s.data == "photo":
+        key = photo_of(s).key if s.is_private else f"photo-{s.photo}"
+        return cached((key, "data"), lambda: from_pixels(key, _pixels(s)))
     standardised = s.source.standardise is not None and s.standardise
     if s.draw and s.source.generated and not can_draw(s):
         limit = MOST_POINTS_UNDER_A_DRAWING
@@ -31,9 +36,18 @@ def data_of(s: Settings) -> Dataset:
 
     def build() -> Dataset:
         sample = draw_over(_sample(s), s.draw) if is_drawn else _sample(s)
-        return from_sample(key, sample, standardised, s.data == "blobs" and not is_drawn)
+        return replace(
+            from_sample(key, sample, standardised, s.data == "blobs" and not is_drawn),
+            row_names=s.named_points.names or None,
+            tile=(8, 8) if s.data == "digits" else None,
+        )
 
     return cached((key, "data"), build)
+
+
+def from_pixels(key: str, pixels: Pixels) -> Dataset:
+    sample = Sample(pixels.reshape(-1, 3).astype(np.float64), None, ("red", "green", "blue"))
+    return replace(from_sample(key, sample), photo=(pixels.shape[0], pixels.shape[1]))
 
 
 def data_if_any(s: Settings) -> Dataset | None:
@@ -46,6 +60,10 @@ def data_if_any(s: Settings) -> Dataset | None:
 
 def can_draw(s: Settings) -> bool:
     return s.data == "drawn" or (s.source.generated and s.n <= MOST_POINTS_UNDER_A_DRAWING)
+
+
+def _pixels(s: Settings) -> Pixels:
+    return photo_of(s).pixels if s.is_private else sample_photo(s.photo)
 
 
 def _arguments(s: Settings) -> tuple[object, ...]:
@@ -61,10 +79,10 @@ def _sample(s: Settings) -> Sample:
         return blobs(s.n, s.centres, s.spread, s.data_seed)
     if s.data in SHAPES:
         return SHAPES[s.data](s.n, s.data_seed)
-    if s.data == "typed" and s.points:
-        d = len(s.points[0])
+    if rows := s.named_points.rows:
+        d = len(rows[0])
         columns = tuple("xyz"[:d]) if d <= 3 else tuple(f"x{column + 1}" for column in range(d))
-        return Sample(np.array(s.points, dtype=np.float64), None, columns)
+        return Sample(np.array(rows, dtype=np.float64), None, columns)
     if s.data in ("typed", "drawn"):
         return Sample(np.empty((0, 2)), None)
     if s.data == "iris-example":

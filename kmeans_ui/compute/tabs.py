@@ -9,13 +9,13 @@ from kmeans_core.errors import InputError
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.session.upload import File, Upload
+from kmeans_ui.session.upload import File, Photo, Upload
 
 if TYPE_CHECKING:
     from kmeans_core.segments import Preparation
 
-# The file that is clustered, another one to label, and saved segments to label it with.
-Use = Literal["own", "other", "segments"]
+# The file that is clustered, another one to label, saved segments to label it with, and a photo.
+Use = Literal["own", "other", "segments", "photo"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Slot:
     @property
     def upload(self) -> Upload | None:
         return held_upload(self.upload_key)
+
+    @property
+    def photo(self) -> Photo | None:
+        return held_photo(self.upload_key)
 
     @property
     def waiting(self) -> File | None:
@@ -66,7 +70,8 @@ class Tab:
     def keep_files(self) -> bool:
         """Whether it has any. What a connected visitor asks the store for does not expire."""
         STORE.get((self.token, "tab"))
-        files = [file for slot in self.slots.values() for file in (slot.upload, slot.waiting)]
+        slots = self.slots.values()
+        files = [file for slot in slots for file in (slot.upload, slot.photo, slot.waiting)]
         return any(files)
 
     def hand_in(self, use: Use, file: File) -> "Tab":
@@ -89,7 +94,9 @@ class Tab:
 
     def fit(self, s: Settings) -> Settings:
         """The settings, naming this tab's upload and no other."""
-        upload = self.slots["own"].upload
+        upload, photo = self.slots["own"].upload, self.slots["photo"].photo
+        if s.data == "photo" and s.is_private and photo:
+            return s.but(file=photo.key, file_name=photo.name)
         if s.data != "upload" or upload is None:
             return s.but(file=None) if s.file else s
         headers = _headers(upload)
@@ -112,12 +119,26 @@ def held_upload(key: str) -> Upload | None:
     return upload
 
 
+def held_photo(key: str) -> Photo | None:
+    photo: Photo | None = STORE.get((key, "photo"))
+    return photo
+
+
+def photo_of(s: Settings) -> Photo:
+    if photo := held_photo(s.file):
+        return photo
+    raise _expired(s) or InputError("no_photo", "No photo has been uploaded.")
+
+
 def upload_of(s: Settings) -> Upload:
     if upload := held_upload(s.file):
         return upload
-    if name := s.file_name:
-        raise InputError("upload_expired", f"The server no longer holds {name!r}.", name=name)
-    raise InputError("no_upload", "No file has been uploaded.")
+    raise _expired(s) or InputError("no_upload", "No file has been uploaded.")
+
+
+def _expired(s: Settings) -> InputError | None:
+    message = f"The server no longer holds {s.file_name!r}."
+    return InputError("upload_expired", message, name=s.file_name) if s.file_name else None
 
 
 def _usable(chosen: "Preparation | None", upload: Upload) -> "Preparation | None":

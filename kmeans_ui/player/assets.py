@@ -1,7 +1,10 @@
-"""The player's JavaScript and styles."""
+"""The player's JavaScript and styles, and the page in which it plays without a server."""
 
+import gzip
 import re
+from base64 import b64encode
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
@@ -14,14 +17,37 @@ def styles() -> str:
 
 @cache
 def script() -> str:
-    """The modules in js/ as one function, whose source the browser copies into a saved page.
-
-    They share one scope, so their top-level names must differ.
-    """
+    """The modules in js/ as one function. They share a scope, so their names must differ."""
     modules = "\n".join(path.read_text("utf-8") for path in sorted(_FOLDER.glob("js/*.js")))
     body = re.sub(r"^import [^;]*;$|^export ", "", modules, flags=re.MULTILINE)
     return (
-        f'function library() {{\n"use strict";\n{body}\nreturn {{ mount, playAlone }};\n}}\n'
-        "const { mount } = library();\n"
-        "export default (component) => mount(component, library);\n"
+        f'function kmeansPlayer() {{\n"use strict";\n{body}\nreturn {{ mount, playAlone }};\n}}\n'
     )
+
+
+@cache
+def plotly_file() -> Path:
+    package = find_spec("plotly")  # importing it would take a while
+    assert package and package.origin
+    return Path(package.origin).parent / "package_data" / "plotly.min.js"
+
+
+@cache
+def blank_page() -> str:
+    """A page that needs nothing else, once a run stands in place of `@run@`."""
+    return (
+        (_FOLDER / "page.html")
+        .read_text("utf-8")
+        .replace("@styles@", styles())
+        .replace("@player@", _zipped(script().encode()))
+        .replace("@plotly@", _zipped(plotly_file().read_bytes()))
+    )
+
+
+def page(payload: bytes) -> str:
+    """The page that plays what `payload.pack` made."""
+    return blank_page().replace("@run@", _zipped(payload))
+
+
+def _zipped(content: bytes) -> str:
+    return b64encode(gzip.compress(content, 6, mtime=0)).decode()

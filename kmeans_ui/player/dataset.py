@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from kmeans_core.data.generators import Sample
 from kmeans_core.data.preparing import Floats, Scaled, standardise, unscaled
 from kmeans_core.metrics import Classes
+from kmeans_ui.texts import Texts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,10 +26,13 @@ class Dataset:
     truth: NDArray[np.intp] | None = None  # positions in `classes`, of which there are at most 255
     classes: tuple[str, ...] = ()
     row_numbers: NDArray[np.intp] | None = None  # None means 1, 2, 3, ...
-    row_names: "pd.Series[str] | None" = None
+    row_names: "pd.Series[str] | tuple[str, ...] | None" = None
     round_blobs: bool = False
     logged: tuple[str, ...] = ()  # the columns whose logarithm is clustered
     unlabelled: int | None = None  # the last class, if it stands for a gap in the label column
+    photo: tuple[int, int] | None = None  # the height and width of the photo whose pixels these are
+    tile: tuple[int, int] | None = None  # those of the small picture that each row is
+    is_ours: bool = False  # its columns and classes are our words, and so have translations
 
     @property
     def points(self) -> Floats:
@@ -45,6 +49,14 @@ class Dataset:
             return None
         codes = np.where(self.truth == self.unlabelled, -1, self.truth)
         return Classes(self.classes[: self.unlabelled], codes)
+
+    def term(self, name: str, text: Texts) -> str:
+        """A column's or a class's name, to show."""
+        key = f"names.term.{name}"
+        return text(key) if self.is_ours and key in text else name
+
+    def row_name(self, position: int) -> str:
+        return "" if self.row_names is None else self.row_names[position]
 
     def row_number(self, position: int) -> int:
         return position + 1 if self.row_numbers is None else int(self.row_numbers[position])
@@ -69,6 +81,7 @@ def from_sample(
         sample.truth,
         sample.classes or tuple(map(_letters, range(groups))),
         round_blobs=round_blobs,
+        is_ours=True,
     )
 
 

@@ -1,5 +1,8 @@
 """k-means as the player shows it. Formulas are MathML, which browsers typeset themselves."""
 
+import inspect
+
+from kmeans_core import lloyd
 from kmeans_ui.player.reel import Method, Phase
 from kmeans_ui.texts import Texts
 
@@ -35,11 +38,11 @@ _IS = _signs("=")
 _PARTIAL = '<mi mathvariant="normal">∂</mi>'
 _ARGMIN = '<munder><mi>argmin</mi><mi>j</mi></munder><mspace width="0.2em"/>'
 
-_DISTORTION = _math(_L, _IS, _sum("i"), _sum("k"), _R, _squared_distance("k"))
+_SCORE = _math(_L, _IS, _sum("i"), _sum("k"), _R, _squared_distance("k"))
 _MEAN = _math(_MU, _IS, _over(_sum("i") + _R + _X, _sum("i") + _R))
 
 _FORMULAS = {
-    "init": _DISTORTION,
+    "init": _SCORE,
     "assign": _math(
         _R, _IS, "<mn>1</mn>", _signs("⇔"), "<mi>k</mi>", _IS, _ARGMIN, _squared_distance("j")
     ),
@@ -47,7 +50,7 @@ _FORMULAS = {
 }
 
 _DERIVATION = [
-    _DISTORTION,
+    _SCORE,
     _math(
         *(_over(_PARTIAL + _L, _PARTIAL + _MU), _IS, "<mn>2</mn>", _sum("i"), _R),
         *(_signs("("), _MU, _signs("−"), _X, _signs(")"), _IS, "<mn>0</mn>"),
@@ -56,11 +59,21 @@ _DERIVATION = [
 ]
 
 
+_CODE = inspect.getsource(lloyd)
+_LINES = {"init": "def half_steps(", "assign": "= assign(", "update": "= update("}
+
+
+def _line_of(words: str) -> int:
+    return _CODE[: _CODE.index(words)].count("\n")
+
+
 def k_means(text: Texts) -> Method:
     def phase(name: str, **shows: bool) -> Phase:
-        words = (text(f"method.{name}.{part}") for part in ("name", "next"))
-        about = text(f"method.{name}.formula") if name in _FORMULAS else ""
-        return Phase(next(words), next(words), _FORMULAS.get(name, ""), about, **shows)
+        title, button = text(f"method.{name}.name"), text(f"method.{name}.next")
+        if name not in _FORMULAS:
+            return Phase(title, button)
+        words, about = text(f"method.{name}.words"), text(f"method.{name}.formula")
+        return Phase(title, button, words, _FORMULAS[name], about, _line_of(_LINES[name]), **shows)
 
     return Method(
         {
@@ -68,9 +81,13 @@ def k_means(text: Texts) -> Method:
             "update": phase("update", moves=True),
             **{name: phase(name) for name in ("init", "pick", "end")},
         },
-        "L",
         text("method.objective"),
-        text("method.curve"),
-        text("method.why_the_mean"),
-        tuple((text(f"method.derivation_{i}"), line) for i, line in enumerate(_DERIVATION)),
+        text("method.about"),
+        text("player.step_axis"),
+        question=text("method.why_the_mean"),
+        derivation=tuple(
+            (text(f"method.derivation_{i}"), line) for i, line in enumerate(_DERIVATION)
+        ),
+        code=_CODE,
+        last_line=_line_of("return\n"),
     )

@@ -44,7 +44,7 @@ def _frames(trace: Trace, data: Dataset, init: str, on_empty: str, text: Texts) 
         else:
             sentence = text("steps.update_others" if step.repairs else "steps.update")
             notes = _repair_notes(step.repairs, data, on_empty, text)
-        if index == len(trace.steps) - 1:
+        if is_last := index == len(trace.steps) - 1:
             notes.append(text(f"steps.stop.{trace.stop}", count=trace.n_iter))
 
         inertia = float(trace.inertia_curve[index])
@@ -61,6 +61,7 @@ def _frames(trace: Trace, data: Dataset, init: str, on_empty: str, text: Texts) 
             tuple(_marks(trace, index, step, () if poisoned else empty, text)),
             cells=not poisoned,
             halts=halts,
+            converged=is_last and trace.stop == "converged",
         )
 
 

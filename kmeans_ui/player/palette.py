@@ -2,11 +2,11 @@
 
 import colorsys
 
-# Okabe and Ito's colours (the yellow darkened), then five in the manner of Paul Tol's. All show
-# on white and on near-black.
+# Okabe and Ito's colours, with a brown before their second blue, then some in the manner of Paul
+# Tol's. All show on white and on near-black.
 _COLOUR_BLIND_SAFE = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#cfc020"),
-    *("#7560d0", "#a3315f", "#8a8a8a", "#6bcfb8", "#7a7220"),
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#a0522d", "#56b4e9", "#cfc020"),
+    *("#7560d0", "#a3315f", "#8a8a8a", "#6bcfb8", "#d55e00"),
 )
 _GOLDEN_TURN = 0.381966
 

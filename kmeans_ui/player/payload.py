@@ -11,11 +11,11 @@ import numpy as np
 
 from kmeans_core.checks import Floats
 from kmeans_core.errors import InputError
-from kmeans_ui.player import palette
+from kmeans_ui.player import palette, pictures
 from kmeans_ui.player.dataset import Dataset
-from kmeans_ui.player.reel import Frame, Mark, Options, Reel
+from kmeans_ui.player.reel import Frame, Join, Mark, Options, Reel
 from kmeans_ui.player.view import View, axis_names, view_notes
-from kmeans_ui.texts import Texts
+from kmeans_ui.texts import Texts, told_apart
 
 Description = dict[str, Any]
 
@@ -34,24 +34,28 @@ def describe(
     caption: str = "",
 ) -> Description:
     """One to four reels of the same data, with all that the player needs to play them."""
-    described = [_describe_reel(reel, view) for reel in reels]
-    k = max(options.k, *(len(reel.frames[-1].centroids) for reel in reels))
+    frames = [frame for reel in reels for frame in reel.frames]
+    scores = told_apart(frame.objective for frame in frames if frame.objective is not None)
+    described = [_describe_reel(reel, data, view, scores, text) for reel in reels]
+    k = max(options.k, *(len(frame.centroids) for frame in frames))
     groups = range(max(k, len(data.classes), 6))
-    notes = [caption, *view_notes(data, view, text)]
+    notes = [caption, *(() if options.side == "plain" else view_notes(data, view, text))]
     if data.row_names is not None and len(view.x) > _MOST_NAMED_POINTS and options.hands_on:
         notes.append(text("view.click_for_name"))
     return {
         "id": _identity(data, reels),
         "k": k,
-        "view": _describe_view(data, view, len(reels) == 1, text)
+        "view": _describe_view(data, view, options, len(reels) <= 2, text)
         | {"caption": " ".join(notes).strip()},
         "reels": described,
-        "box": _home_box(view, described),
+        "box": options.box or _home_box(view, described),
         "options": {_camel_case(name): value for name, value in asdict(options).items()},
         "colours": [palette.colour(group) for group in groups],
         "symbols": [palette.symbol(group) for group in groups],
+        "cue": {"step": 0},
+        "choices": {"show": ["cells"], "explain": "words"},
         "language": text.language,
-        "texts": text.topic("player"),
+        "texts": text.topic("player") | text.topic(options.words),
     }
 
 
@@ -91,12 +95,18 @@ def _camel_case(name: str) -> str:
     return first + "".join(map(str.title, rest))
 
 
-def _describe_view(data: Dataset, view: View, titled: bool, text: Texts) -> Description:
+def _describe_view(
+    data: Dataset, view: View, options: Options, titled: bool, text: Texts
+) -> Description:
     drawn = slice(None) if view.rows is None else view.rows
     numbers, names = data.row_numbers, data.row_names if len(view.x) <= _MOST_NAMED_POINTS else None
     if view.rows is not None:
         numbers = view.rows + 1 if numbers is None else numbers[view.rows]
-    axes = [*axis_names(data, view, text), ""][:2]
+    axes, units = [*axis_names(data, view, text), ""][:2], None
+    if options.own_units and view.columns:
+        axes = [data.term(name, text) for name in data.columns]
+        zero, one = data.scaled.to_original(np.array([[0.0, 0.0], [1.0, 1.0]]))
+        units = np.column_stack([zero, one - zero]).tolist()
     return {
         "id": view.key,
         "origin": view.origin,
@@ -104,19 +114,29 @@ def _describe_view(data: Dataset, view: View, titled: bool, text: Texts) -> Desc
         "x": view.x,
         "y": view.y,
         "names": axes,
-        "titles": axes if titled and data.columns != ("x", "y") else ["", ""],
+        "titles": axes if titled and data.columns != ("x", "y") and not data.photo else ["", ""],
+        "units": units,
         "flat": len(data.columns) <= 2,
         "oneColumn": len(data.columns) == 1,
         "truth": None if data.truth is None else data.truth[drawn].astype(np.uint8),
-        "classes": data.classes,
+        "classes": [data.term(name, text) for name in data.classes],
         "rowNumbers": None if numbers is None else numbers.astype(np.uint32),
         "rowNames": None if names is None else np.frombuffer("\0".join(names).encode(), np.uint8),
+        **pictures.describe_data(data, view),
     }
 
 
-def _describe_reel(reel: Reel, view: View) -> Description:
-    frames = [_describe_frame(frame, view) for frame in reel.frames]
-    return {"title": reel.title, "method": asdict(reel.method), "frames": frames}
+def _describe_reel(
+    reel: Reel, data: Dataset, view: View, scores: dict[float, str], text: Texts
+) -> Description:
+    frames = [
+        _describe_frame(frame, view)
+        | pictures.describe_centroids(data, frame, text)
+        | {"score": None if frame.objective is None else scores[frame.objective]}
+        for frame in reel.frames
+    ]
+    method = {_camel_case(name): value for name, value in asdict(reel.method).items()}
+    return {"title": reel.title, "method": method, "stretch": reel.stretch, "frames": frames}
 
 
 def _home_box(view: View, reels: list[Description]) -> list[float]:
@@ -150,8 +170,28 @@ def _describe_frame(frame: Frame, view: View) -> Description:
         "marks": [_describe_mark(mark, view) for mark in frame.marks],
         "cells": frame.cells,
         "halts": frame.halts,
-        "question": frame.question if view.rows is None else None,
+        "converged": frame.converged,
+        "verdict": frame.verdict,
+        "actions": frame.actions,
+        "question": _describe_question(frame.question, view),
+        "means": None if frame.means is None else view.place(frame.means),
+        "covariances": None
+        if frame.covariances is None
+        else view.place_covariances(frame.covariances),
+        "percents": None if frame.shares is None else np.rint(100 * frame.shares).astype(np.uint8),
         **({} if frame.chances is None else _describe_chances(frame.chances, view)),
+    }
+
+
+def _describe_question(question: tuple[Join, ...] | int | None, view: View) -> Description | None:
+    if not isinstance(question, tuple):
+        return None if question is None else {"cluster": question}
+    places = view.place(np.array([join.at for join in question])).tolist()
+    return {
+        "points": [
+            {"at": at, "distances": join.distances, "answer": int(np.nanargmin(join.distances))}
+            for at, join in zip(places, question, strict=True)
+        ]
     }
 
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
+from kmeans_ui.session.coordinates import for_address, parse_start
 from kmeans_ui.session.parsers import BadValueError
 from kmeans_ui.session.settings import SETTINGS, Settings
 from kmeans_ui.texts import Texts
 
 # The server refuses a request whose address and headers pass 16 KiB.
 LONGEST_QUERY = 14_000
-KEPT_BY_THE_BROWSER = ("page", "step", "show")
+KEPT_BY_THE_BROWSER = ("page", "step", "show", "explain")
 _STREAMLITS_OWN = ("embed", "embed_options")
 _MOST_UNKNOWN_NAMED, _LONGEST_QUOTED = 3, 40
 
@@ -24,7 +25,7 @@ def address_of(s: Settings) -> Address:
     values = {name: text for name, text in s.as_text.items() if name not in KEPT_BY_THE_BROWSER}
     # Centroids among uploaded rows would give those rows away.
     secret = {name for name in values if SETTINGS[name].private}
-    secret |= {"start"} if s.data == "upload" else set()
+    secret |= {"start"} if s.is_private else set()
     query = {name: text for name, text in values.items() if name not in secret}
     while len(urlencode(query)) > LONGEST_QUERY:
         del query[max(query, key=lambda name: len(query[name]))]
@@ -72,10 +73,14 @@ def unpacked(text: str) -> Settings:
 
 
 def _parse(values: Mapping[str, str]) -> tuple[Settings, list[tuple[str, str, BadValueError]]]:
-    chosen, faults = {}, []
+    chosen: dict[str, object] = {}
+    faults = []
     for name in filter(values.__contains__, SETTINGS):
         try:
-            chosen[name] = SETTINGS[name].parse(values[name])
+            value = values[name]
+            if name == "start":  # it may name typed points, which are read before it
+                value = for_address(parse_start(value, Settings(chosen).named_points))
+            chosen[name] = SETTINGS[name].parse(value)
         except BadValueError as error:
             faults.append((name, values[name], error))
     return Settings(chosen), faults

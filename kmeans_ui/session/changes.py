@@ -3,9 +3,10 @@
 from urllib.parse import urlencode
 
 from kmeans_core.initialisers import INITIALISERS
+from kmeans_ui.session import settings
 from kmeans_ui.session.address import packed, split_query, unpacked
-from kmeans_ui.session.coordinates import Rows
-from kmeans_ui.session.settings import HOME, LARGEST_SEED, Settings
+from kmeans_ui.session.coordinates import Points, Rows
+from kmeans_ui.session.settings import FARTHEST_DRAG, HOME, LARGEST_SEED, Settings
 
 # What belongs to one kind of data, and waits on the shelf while another is shown.
 _OF_THE_DATA = (
@@ -35,12 +36,17 @@ def forget_file(s: Settings) -> Settings:
     return choose_data(own, s.data)
 
 
-def set_points(s: Settings, rows: Rows) -> Settings:
+def choose_photo(s: Settings, name: str) -> Settings:
+    return forget_start(s).but(photo=name, file=None, file_name=None)
+
+
+def set_points(s: Settings, points: Points) -> Settings:
+    rows = points.rows
     if len(rows) == 1 and len(rows[0]) > 2:  # one point is no exercise: this is a list of numbers
-        rows = one_a_line(rows)
+        points = Points(rows := one_a_line(rows))
     if rows and s.start and len(s.start[0]) != len(rows[0]):
         s = forget_start(s)
-    return s.but(points=rows)
+    return s.but(points=points)
 
 
 def one_a_line(rows: Rows) -> Rows:
@@ -69,6 +75,19 @@ def forget_start(s: Settings) -> Settings:
     if not s.start:
         return s
     return s.but(k=s.k, start=() if s.source.start else None)
+
+
+def drop_in_lesson(s: Settings, places: Rows) -> Settings:
+    """What a drag does on each screen that has one."""
+    places = tuple(tuple(max(-FARTHEST_DRAG, min(FARTHEST_DRAG, v)) for v in at) for at in places)
+    match s.part, len(places):
+        case "drag", settings.LESSON_K:
+            return s.but(dragged=places, step="1")
+        case "score", settings.TOUR_K:
+            return s.but(placed=places, earlier=s.placed or None)
+        case "update", 1:
+            return s.but(centre=places)
+    return s
 
 
 def choose_policy(s: Settings, name: str) -> Settings:

@@ -11,7 +11,7 @@ import numpy as np
 from kmeans_core.comparison import REFERENCE
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
-from kmeans_ui.session.coordinates import Rows, for_address, parse_rows
+from kmeans_ui.session.coordinates import Points, Rows, for_address, parse_points, parse_rows
 from kmeans_ui.session.drawing import Stroke, parse_strokes, show_strokes
 from kmeans_ui.session.parsers import BadValueError, at_most, decimal, one_of, several_of, whole
 from kmeans_ui.session.upload import (
@@ -23,9 +23,6 @@ from kmeans_ui.session.upload import (
     show_columns,
 )
 from kmeans_ui.texts import LANGUAGES, Texts
-
-if TYPE_CHECKING:
-    pass
 
 if TYPE_CHECKING:
     from kmeans_core.segments import Preparation
@@ -43,12 +40,19 @@ SPREADS = (0.0, 20.0)
 RATE_KS, RATE_NS, RATE_RUNS = (2, 20), (20, 5000), (10, 1000)
 LESSON_K, FARTHEST_DRAG = 5, 1_000_000
 
-HOME, LESSON = "step_through", "empty_clusters"
-PAGES = (HOME, LESSON, "compare", "data", "choose_k", "results")
-SCREENS = (
-    *("break", "division", "drag", "repair", "policies", "keep", "origin"),
-    *("later", "rates", "map", "find"),
-)
+HOME, TOUR, LESSON = "step_through", "tour", "empty_clusters"
+MENU = {"learn": (TOUR, HOME, LESSON, "compare"), "own": ("data", "choose_k", "results")}
+PAGES = tuple(page for pages in MENU.values() for page in pages)
+SCREENS = {
+    TOUR: ("dots", "score", "assign", "update", "repeat", "stuck", "groups", "colours"),
+    LESSON: (
+        *("break", "division", "drag", "repair", "policies", "keep", "origin"),
+        *("later", "rates", "map", "find"),
+    ),
+}
+TOUR_K = 3
+OWN_PHOTO = "own"
+PHOTOS = ("china", "flower", OWN_PHOTO)
 RESULT_TABS = ("clusters", "centroids", "typical", "silhouette", "truth", "download", "reuse")
 EVERY_START, BEST = "all", "best"
 
@@ -64,10 +68,13 @@ class Source(NamedTuple):
 
 
 _WORKED_START = tuple(map(tuple, np.random.RandomState(0).rand(2, 3).T.tolist()))
-_HOMEWORK: Rows = ((1, 1), (2, 1), (4, 3), (5, 4), (1, 3), (6, 2))
+_HOMEWORK = Points(((1, 1), (2, 1), (4, 3), (5, 4), (1, 3), (6, 2)), tuple("ABCDEF"))
 
 SOURCES = {
     "blobs": Source(generated=True),
+    "penguins": Source(3, standardise=True),
+    "faithful": Source(2, standardise=True),
+    "photo": Source(8),
     "upload": Source(3, standardise=True),
     "drawn": Source(3),
     "typed": Source(2),
@@ -122,11 +129,16 @@ def _parse_step(value: str) -> str:
     return value
 
 
-def _parse_dragged(value: str) -> Rows:
-    rows = parse_rows(value)
-    if np.shape(rows) != (LESSON_K, 2) or np.abs(rows).max() > FARTHEST_DRAG:
-        raise BadValueError("lesson.drag.bad_start", count=LESSON_K, limit=FARTHEST_DRAG)
-    return rows
+def _positions(count: int) -> Setting[Rows]:
+    """What a visitor has dragged in a lesson."""
+
+    def parse(value: str) -> Rows:
+        rows = parse_rows(value)
+        if np.shape(rows) != (count, 2) or np.abs(rows).max() > FARTHEST_DRAG:
+            raise BadValueError("address.positions", count=count, limit=FARTHEST_DRAG)
+        return rows
+
+    return Setting((), parse, for_address)
 
 
 @dataclass(frozen=True)
@@ -143,9 +155,10 @@ class Settings:
     # With this and the default start, one centroid must cross the picture to find its blob.
     data_seed = Setting[int](1318, whole(0, LARGEST_SEED))
     standardise = _switch(lambda s: bool(s.source.standardise))
-    points = Setting[Rows](_HOMEWORK, parse_rows, for_address)
+    points = Setting[Points](_HOMEWORK, parse_points, lambda points: for_address(*points))
+    photo = Setting[str](PHOTOS[0], one_of(PHOTOS))
     draw = Setting[tuple[Stroke, ...]]((), parse_strokes, show_strokes)
-    file = Setting[str]("", str, private=True)  # the key of the upload that `columns` belong to
+    file = Setting[str]("", str, private=True)  # the key of the visitor's table or photo
     file_name = Setting[str]("", str, private=True)  # outlives the file, to say what is missing
     columns: ClassVar["Setting[Preparation | None]"] = Setting(
         None, parse_columns, show_columns, private=True
@@ -172,14 +185,24 @@ class Settings:
     # Where the player opens, and its switches. From there on, the player keeps both.
     step = Setting[str]("", _parse_step)
     show = Setting[tuple[str, ...]](("cells",), several_of(("cells", "lines", "labels")), ",".join)
+    explain = Setting[str]("words", one_of(("words", "maths", "code")))
 
     # Settings that wait, as text: those of other data, and those from before a detour.
     shelf = Setting[str]("", str, private=True)
     before = Setting[str]("", str, private=True)
 
+    # A lesson opens on its first screen unless this is one of its own.
+    part = Setting[str]("", one_of([screen for each in SCREENS.values() for screen in each]))
+
+    # /tour
+    guess = Setting[int](0, whole(1, 5))
+    placed = _positions(TOUR_K)
+    earlier = _positions(TOUR_K)  # where they were before the last drag
+    drawn_as = Setting[str]("lines", one_of(("lines", "squares")))
+    centre = _positions(1)
+
     # /empty_clusters
-    part = Setting[str](SCREENS[0], one_of(SCREENS))
-    dragged = Setting[Rows]((), _parse_dragged, for_address)
+    dragged = _positions(LESSON_K)
     repairs = _names(("keep", "farthest"), POLICIES, "lesson.repair.too_many")
     zero = Setting[str]("near", one_of(("near", "far")))
     rate_k = Setting[int](5, whole(*RATE_KS))
@@ -220,6 +243,15 @@ class Settings:
     @property
     def source(self) -> Source:
         return SOURCES[self.data]
+
+    @property
+    def named_points(self) -> Points:
+        return self.points if self.data == "typed" else Points()
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the data is a file of the visitor's."""
+        return self.data == "upload" or (self.data, self.photo) == ("photo", OWN_PHOTO)
 
     @property
     def text(self) -> Texts:

@@ -10,6 +10,7 @@ from kmeans_ui.session.parsers import BadValueError
 
 if TYPE_CHECKING:  # the first picture must not wait for pandas
     from kmeans_core.data.columns import Suggestion
+    from kmeans_core.data.photos import Pixels
     from kmeans_core.data.records import ReadOptions, Table
     from kmeans_core.segments import Preparation
 
@@ -42,6 +43,13 @@ class Upload:
     @property
     def nbytes(self) -> int:
         return self.table.nbytes + (0 if self.table.keeps_content else len(self.file.content))
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    key: str
+    name: str
+    pixels: "Pixels"
 
 
 class Aside(NamedTuple):

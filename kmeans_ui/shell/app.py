@@ -8,7 +8,7 @@ from kmeans_core.errors import InputError
 from kmeans_ui.compute import jobs
 from kmeans_ui.compute.store import VISITOR
 from kmeans_ui.compute.warming import start_warming
-from kmeans_ui.session.settings import HOME, PAGES, Settings
+from kmeans_ui.session.settings import HOME, MENU, Settings
 from kmeans_ui.shell import internals, sidebar
 from kmeans_ui.shell.settling import asset, hear_tab, settle, tell_tab
 from kmeans_ui.shell.visit import current_visit
@@ -20,7 +20,7 @@ _ICON = (
     '<circle cx="4" cy="11" r="4" fill="#0072b2"/><circle cx="8" cy="4" r="3" fill="#e69f00"/>'
     '<circle cx="13" cy="11" r="3" fill="#009e73"/></svg>'
 )
-_NOBODYS_FAULT = ("no_upload", "upload_expired")
+_NOBODYS_FAULT = ("no_upload", "no_photo", "upload_expired")
 
 
 def show_app() -> None:
@@ -70,8 +70,8 @@ def page_sidebar() -> st.delta_generator.DeltaGenerator:
 
 
 def _navigation(s: Settings) -> st.Page:
-    pages = [
-        st.Page(f"pages/{name}.py", title=s.text(f"app.page.{name}"), default=name == HOME)
-        for name in PAGES
-    ]
-    return st.navigation(pages, position="top")
+    def page(name: str) -> st.Page:
+        return st.Page(f"pages/{name}.py", title=s.text(f"app.page.{name}"), default=name == HOME)
+
+    groups = {s.text(f"app.menu.{group}"): list(map(page, names)) for group, names in MENU.items()}
+    return st.navigation(groups, position="top")

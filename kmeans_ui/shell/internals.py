@@ -19,7 +19,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kmeans_ui.compute import downloads, jobs
 from kmeans_ui.compute.store import GRACE_SECONDS, MEGABYTE, STORE
+from kmeans_ui.player.assets import blank_page
 
+BLANK_PAGE = "blank-page.txt"  # under media/, for the player to save its run in
 _SWEEP_SECONDS = GRACE_SECONDS / 12
 _WORTH_TRIMMING = 5 * MEGABYTE
 _last_seen: dict[str, float] = {}  # each session that is yet to be closed
@@ -58,6 +60,8 @@ def _serve_downloads_from_the_store(storage: MemoryMediaFileStorage) -> None:
     """
 
     def get_file(name: str) -> MemoryFile:
+        if name == BLANK_PAGE:
+            return MemoryFile(blank_page().encode(), "text/plain", MediaFileKind.MEDIA, None)
         if found := downloads.fetch(name.partition(".")[0]):
             kind = MediaFileKind.DOWNLOADABLE
             return MemoryFile(found.content, found.media_type, kind, found.name)

@@ -9,7 +9,7 @@ from kmeans_ui.shell.settling import asset
 
 def show_copy_link(s: Settings) -> None:
     too_long = [name for name in address_of(s).withheld if not SETTINGS[name].private]
-    caveat = "link_upload" if s.data == "upload" else "link_too_long" if too_long else ""
+    caveat = f"link_{s.data}" if s.is_private else "link_too_long" if too_long else ""
     names = ("copy_link", "copied", "copy_by_hand", "link_local")
     texts = {name: s.text(f"app.{name}") for name in names}
     copier = st.components.v2.component("kmeans_link", js=asset("link.js"), css=asset("link.css"))

@@ -1,10 +1,7 @@
 """The player as a Streamlit component."""
 
 from collections.abc import Sequence
-from functools import cache
 from importlib.metadata import version
-from importlib.util import find_spec
-from pathlib import Path
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
@@ -16,8 +13,11 @@ from kmeans_ui.player.payload import Description, describe, pack
 from kmeans_ui.session.address import bad_value
 from kmeans_ui.session.parsers import BadValueError, whole
 from kmeans_ui.session.settings import Settings
+from kmeans_ui.shell.internals import BLANK_PAGE
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import result_of
+
+_PLOTLY = version("plotly")
 
 
 def show_player(
@@ -38,13 +38,17 @@ def show_player(
     payload = describe(data, view, reels, options, s.text, caption) | {
         "cue": {"step": step, "serial": f"{visit.name}{visit.revision}" if s.step else ""},
         "answered": visit.answered[-1],
-        "switchedOn": s.show,
+        "choices": {"show": s.show, "explain": s.explain},
+        "blankPageUrl": f"media/{BLANK_PAGE}",
         "plotlyUrl": _plotly_url(),
         **(extras or {}),
     }
     # Plotly's styles cannot reach into a shadow DOM.
     player = st.components.v2.component(
-        "kmeans_player", js=assets.script(), css=assets.styles(), isolate_styles=False
+        "kmeans_player",
+        js=f"{assets.script()}export default kmeansPlayer().mount;",
+        css=assets.styles(),
+        isolate_styles=False,
     )
     player(data=pack(payload), key=key)
 
@@ -62,12 +66,5 @@ def _opening_step(s: Settings, reels: Sequence[Reel]) -> int:
 
 def _plotly_url() -> str:
     """Has Streamlit serve the plotly package's copy as a file, which the browser then caches."""
-    folder, release = _plotly_package()
-    return f"component/{declare_component('plotly', path=folder).name}/plotly.min.js?v={release}"
-
-
-@cache
-def _plotly_package() -> tuple[Path, str]:
-    package = find_spec("plotly")
-    assert package and package.origin
-    return Path(package.origin).parent / "package_data", version("plotly")
+    file = assets.plotly_file()
+    return f"component/{declare_component('plotly', path=file.parent).name}/{file.name}?v={_PLOTLY}"

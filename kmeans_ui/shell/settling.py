@@ -9,8 +9,9 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from kmeans_core.errors import InputError
-from kmeans_ui.compute import editing
+from kmeans_ui.compute import downloads, editing
 from kmeans_ui.compute.tabs import find_tab
+from kmeans_ui.player.animation import gif_of
 from kmeans_ui.session import changes
 from kmeans_ui.session.address import (
     KEPT_BY_THE_BROWSER,
@@ -20,7 +21,7 @@ from kmeans_ui.session.address import (
     split_query,
 )
 from kmeans_ui.session.parsers import BadValueError
-from kmeans_ui.session.settings import HOME, PAGES, Settings
+from kmeans_ui.session.settings import HOME, PAGES, SCREENS, Settings
 from kmeans_ui.shell.visit import Visit
 from kmeans_ui.texts import LANGUAGES
 
@@ -94,13 +95,14 @@ def tell_tab(visit: Visit) -> None:
         "token": tab.token if tab.keep_files() else "",
         "visit": visit.name,
         "answered": visit.answered[-1],
+        "download": visit.download,
     }
     st.components.v2.component("kmeans_tab", js=asset("tab.js"))(data=data, key="tab")
 
 
 def subject_of(s: Settings) -> str:
     """Gestures and Undo do not reach from one subject into another."""
-    return f"{s.page} {s.data} {s.file}"
+    return f"{s.page} {s.part if s.page in SCREENS else s.data} {s.file}"
 
 
 def _take(visit: Visit, message: Message) -> None:
@@ -109,10 +111,20 @@ def _take(visit: Visit, message: Message) -> None:
             visit.tab = find_tab(message["token"]) or visit.tab
             address = Address(split_query(message["query"]), message["withheld"])
             _restore(visit, address, message["page"] or HOME)
-    elif message["type"] == "check":
-        visit.scratch["check"] = message
+    elif message["type"] in ("check", "judge"):
+        visit.scratch[message["type"]] = message
+    elif message["type"] == "animation":
+        _offer_animation(visit, message)
     elif message["type"] != "undo" and message["subject"] == subject_of(visit.settings):
         visit.changes.append(lambda s: editing.apply_action(s, message))
+
+
+def _offer_animation(visit: Visit, message: Message) -> None:
+    try:
+        gif = downloads.Download("k-means-run.gif", "image/gif", gif_of(message["frames"]))
+        visit.download = f"media/{downloads.offer(gif, visit.settings.file)}.gif"
+    except InputError as error:
+        visit.download, visit.notices = "", [visit.settings.text.refusal(error)]
 
 
 def _restore(visit: Visit, address: Address, page: str) -> None:

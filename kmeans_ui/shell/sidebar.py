@@ -12,13 +12,15 @@ from kmeans_ui.compute.sources import data_if_any
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.narration import PLACED
 from kmeans_ui.session import changes, settings
-from kmeans_ui.session.coordinates import Rows, for_typing, parse_rows
+from kmeans_ui.session.coordinates import for_typing, parse_points, parse_start, start_for_typing
 from kmeans_ui.session.parsers import BadValueError
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.link import show_copy_link
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.widgets import bind, choose, does, download_button, tie
 from kmeans_ui.texts import LANGUAGES
+
+_IN_SIGHT = ("random-points", "farthest-first", "k-means++")
 
 
 def show_sidebar(s: Settings) -> st.delta_generator.DeltaGenerator:
@@ -57,8 +59,11 @@ def _data(s: Settings) -> None:
         from kmeans_ui.shell.upload.sidebar import show_upload  # the first picture needs no pandas
 
         show_upload(s)
+    elif s.data == "photo":
+        _photo(s)
     elif s.data == "typed":
-        _typed_rows(s, "points", changes.set_points)
+        shown = for_typing(*s.points)
+        _typed(s, "points", shown, lambda s, typed: changes.set_points(s, parse_points(typed)))
     if s.source.generated:
         with st.expander(text("sidebar.adjust_data")):
             _whole_number(s, "n", 1, settings.MOST_POINTS, step=100)
@@ -78,10 +83,20 @@ def _data(s: Settings) -> None:
         st.button(label, width="stretch", **does(lambda s: s.but(draw=None)))
 
 
+def _photo(s: Settings) -> None:
+    choose(
+        s, "sidebar.photo", "photo", settings.PHOTOS, tie("photo", s.photo, changes.choose_photo)
+    )
+    if s.is_private:
+        from kmeans_ui.shell.upload.photo import show_own_photo  # its reader brings pandas
+
+        show_own_photo(s)
+
+
 def _axes(s: Settings) -> None:
     """Which two of many columns are drawn."""
     data = data_if_any(s)
-    if not data or len(data.columns) <= 2:
+    if not data or len(data.columns) <= 2 or data.photo or (data.tile and not s.x):
         return
     names = [s.text("sidebar.components"), *data.columns]
     every = range(len(names))
@@ -97,15 +112,37 @@ def _k(s: Settings) -> None:
 
 
 def _start(s: Settings) -> None:
-    tied = tie("init", initialiser_name(s), editing.choose_init)
-    choose(s, "sidebar.init", "names.init", [*INITIALISERS, PLACED], tied)
+    chosen = initialiser_name(s)
+    names = {name: s.text(f"names.init.{name}.name") for name in (*INITIALISERS, PLACED)}
+    in_sight = list(dict.fromkeys([*_IN_SIGHT, chosen]))
+    st.radio(
+        s.text("sidebar.init"),
+        in_sight,
+        format_func=names.__getitem__,
+        help=s.text(f"names.init.{chosen}.about"),
+        **tie("init", chosen, editing.choose_init),
+    )
+    st.selectbox(
+        s.text("sidebar.more_inits"),
+        [name for name in names if name not in in_sight],
+        None,
+        format_func=names.__getitem__,
+        placeholder=s.text("sidebar.more_inits"),
+        label_visibility="collapsed",
+        filter_mode=None,
+        **tie("more_inits", None, lambda s, name: editing.choose_init(s, name or chosen)),
+    )
     with st.container():
-        if s.start:
-            _typed_rows(s, "start", editing.type_start)
+        if s.start or s.named_points.names:
+            _typed(s, "start", start_for_typing(s.start, s.named_points), _type_start)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         seed = bind(s, "seed")
         st.number_input(s.text("sidebar.seed"), 0, settings.LARGEST_SEED, width=80, **seed)
         st.button(s.text("sidebar.new_start"), width="stretch", **does(changes.new_start))
+
+
+def _type_start(s: Settings, typed: str) -> Settings:
+    return editing.type_start(s, parse_start(typed, s.named_points))
 
 
 def _advanced(s: Settings) -> None:
@@ -127,14 +164,14 @@ def _whole_number(s: Settings, name: str, low: int, high: int, step: int = 1) ->
     st.number_input(s.text(f"sidebar.{name}"), low, high, step=step, **bind(s, name))
 
 
-def _typed_rows(s: Settings, name: str, change: Callable[[Settings, Rows], Settings]) -> None:
+def _typed(s: Settings, name: str, shown: str, change: Callable[[Settings, str], Settings]) -> None:
     """A text box whose contents stay, with the cause, for as long as they cannot be used."""
     scratch, rows = current_visit().scratch, getattr(s, name)
 
     def take(s: Settings, typed: str) -> Settings:
         scratch.pop(name, None)
         try:
-            return change(s, parse_rows(typed))
+            return change(s, typed)
         except BadValueError as error:
             scratch[name] = (getattr(s, name), typed, error.with_traceback(None))
             return s
@@ -144,8 +181,9 @@ def _typed_rows(s: Settings, name: str, change: Callable[[Settings, Rows], Setti
     st.text_area(
         s.text(f"sidebar.{name}"),
         help=s.text(f"sidebar.{name}_help"),
-        height=min(170, max(100, 24 * len(rows) + 50)),
-        **tie(name, typed if failed else for_typing(rows), take),
+        height=min(170, max(68, 24 * shown.count("\n") + 74)),
+        placeholder=", ".join(s.named_points.names[::3][:2]),
+        **tie(name, typed if failed else shown, take),
     )
     if failed:
         cause = s.text.markdown(error.text_key, **error.details)
@@ -153,5 +191,11 @@ def _typed_rows(s: Settings, name: str, change: Callable[[Settings, Rows], Setti
 
 
 def _as_csv(data: Dataset) -> bytes:
-    rows = [data.columns, *data.points.tolist()]
-    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
+    import pandas as pd
+
+    from kmeans_core.data.export import to_csv
+
+    frame = pd.DataFrame(data.points, columns=list(data.columns))
+    if data.row_names is not None:
+        frame.insert(0, "name", list(data.row_names))
+    return to_csv(frame)

@@ -56,7 +56,7 @@ class Tab {
   }
 
   // One at a time, and again until it is answered: a second rerun can swallow a message.
-  post(patience = FIRST_RETRY_MILLISECONDS) {
+  post(patience = FIRST_RETRY_MILLISECONDS * (this.outbox[0]?.frames ? 20 : 1)) {
     clearTimeout(this.retry);
     if (!this.outbox.length || !this.isConnected) return;
     globalThis.kmeansPost?.("message", this.outbox[0]);
@@ -66,6 +66,8 @@ class Tab {
   hear(reply) {
     const done = this.outbox[0]?.id === reply.answered && this.outbox.shift();
     if (done) this.answered = done.id;
+    if (done?.frames && reply.download)
+      Object.assign(document.createElement("a"), { href: reply.download, download: "" }).click();
     if (this.outbox[0]?.type === "restore") return;
     this.visit = reply.visit;
     if (reply.token) sessionStorage.setItem(TOKEN, reply.token);
@@ -86,7 +88,7 @@ class Tab {
     if (JSON.stringify(entry) === JSON.stringify(before)) return;
     this.flush();
     const isNew = before && !isRestored;
-    const kept = isNew ? /^(embed|embed_options|show)=/ : /^(embed|embed_options|show|step)=/;
+    const kept = isNew ? /^(embed|embed_options|show|explain)=/ : /^(embed|embed_options|show|explain|step)=/;
     const url = `${this.base}${entry.page}?${[entry.query, ...queryParts().filter((part) => kept.test(part))].join("&")}`;
     if (isNew) this.push({ entry, canUndo: before.subject === entry.subject }, "", url);
     else this.replace({ ...history.state, entry }, "", url);
@@ -96,7 +98,7 @@ class Tab {
     return Boolean(history.state?.canUndo);
   }
 
-  // The player's step and switches, where null is the default. Browsers limit how often the
+  // The player's step and choices, where null is the default. Browsers limit how often the
   // address may change, and a scrubber is faster than that.
   note(values) {
     this.notes = values;

@@ -30,6 +30,7 @@ class Visit:
     page_run: str = ""  # the page that Streamlit last ran
     queries: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
     answered: deque[int] = field(default_factory=lambda: deque([0], maxlen=8))
+    download: str = ""  # the address of the animation that was last asked for
     widgets: dict[str, tuple[int, object]] = field(default_factory=dict)
 
     # What is on the screen but is no setting, such as a typed text that cannot be used.

@@ -3,7 +3,7 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
@@ -61,6 +61,30 @@ def number(value: float, digits: int = 5) -> str:
     if 10 ** (digits - 1) <= abs(value) < 1e12:
         return f"{value:,.0f}"
     return f"{value + 0.0:,.{digits}g}".replace("nan", "NaN")
+
+
+def told_apart(values: Iterable[float]) -> dict[float, str]:
+    """Each value with three digits, or as many more as tell it from the next above and below."""
+    levels: list[list[float]] = []
+    for value in sorted(set(values)):
+        if not levels or not math.isclose(value, levels[-1][0], rel_tol=1e-11):  # rounding error
+            levels.append([])
+        levels[-1].append(value)
+    shown: dict[float, str] = {}
+    for place, (value, *same) in enumerate(levels):
+        near = [level[0] for level in levels[max(place - 1, 0) : place + 2]]
+        digits = 4 if float(f"{value:.4g}") == value else 3  # as 18.25 in an exercise
+        while (
+            digits < 12 and sum(_brief(each, digits) == _brief(value, digits) for each in near) > 1
+        ):
+            digits += 1
+        shown |= dict.fromkeys([value, *same], _brief(value, digits))
+    return shown
+
+
+def _brief(value: float, digits: int) -> str:
+    """Up to five whole digits are easier to read than the same number rounded."""
+    return number(float(f"{value:.{digits}g}") if abs(value) >= 1e5 else value, digits)
 
 
 def percent(share: float) -> str:

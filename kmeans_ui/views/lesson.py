@@ -12,44 +12,40 @@ from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.app import page_sidebar
 from kmeans_ui.shell.player import show_player
-from kmeans_ui.shell.widgets import does, tie
+from kmeans_ui.shell.widgets import does
 
 _STYLES = Path(__file__).with_name("lesson.css")
-_TAKEAWAY_PIXELS = 88
+_TAKEAWAY_PIXELS = 64
 
 
 @dataclass(frozen=True)
 class Screen:
-    name: str  # in the address, and its texts are `lesson.<name>.*`
-    show: Callable[[Settings], str]  # draws the screen and returns the sentence to take away
+    name: str  # in the address; its title is `<topic>.<name>.title`
+    # Draws the screen. It returns the sentence to take away, or "" while that is yet to be earned.
+    show: Callable[[Settings], str]
     opening_step: Callable[[], int] = lambda: 0
 
 
+# Screens under the name of their part, whose title is `<topic>.part.<name>`.
 Parts = Mapping[str, Sequence[Screen]]
 
 
-def show_screens(s: Settings, parts: Parts) -> None:
+def show_screens(s: Settings, topic: str, parts: Parts) -> None:
     screens = [screen for part in parts.values() for screen in part]
-    screen = next(screen for screen in screens if screen.name == s.part)
-    titles = {part: f"{i} · {s.text(f'lesson.part.{part}')}" for i, part in enumerate(parts, 1)}
+    screen = next((screen for screen in screens if screen.name == s.part), screens[0])
+    s = s.but(part=screen.name)
     st.html(_STYLES)
-    _contents(s, parts, titles)
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        part = next(part for part in parts if screen in parts[part])
-        st.segmented_control(
-            s.text("lesson.parts"),
-            list(parts),
-            format_func=titles.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            wrap=False,
-            **tie("lesson_part", part, lambda s, to: _turn_to(s, parts[to][0])),
-        )
-        _turners(s, screens, screens.index(screen))
-    with st.container(key=f"lesson_screen_{screen.name}", gap="xsmall"):
-        takeaway = screen.show(s)
-    with st.container(key="lesson_takeaway"):
-        st.markdown(f"**{s.text('lesson.take_away')}** {takeaway}")
+    _contents(s, topic, parts)
+    with st.container(key="lesson", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", key="lesson_head"):
+            st.html(f"<h1>{s.text(f'{topic}.{screen.name}.title')}</h1>", width="stretch")
+            _turners(s, screens, screens.index(screen))
+        with st.container(key=f"lesson_screen_{screen.name}", gap="xsmall"):
+            takeaway = screen.show(s)
+        # The style sheet hides it until the screen's player has been played.
+        with st.container(key="lesson_takeaway"):
+            if takeaway:
+                st.markdown(f"**{s.text('lesson.take_away')}** {takeaway}")
 
 
 def show_task(words: str) -> st.delta_generator.DeltaGenerator:
@@ -59,9 +55,11 @@ def show_task(words: str) -> st.delta_generator.DeltaGenerator:
     return line
 
 
-def play(s: Settings, data: Dataset, reels: Sequence[Reel], options: Options) -> None:
-    options = replace(options, room_below=_TAKEAWAY_PIXELS)
-    show_player(s, data, reels, options, key=f"lesson_{s.part}")
+def play(
+    s: Settings, data: Dataset, reels: Sequence[Reel], options: Options, caption: str = ""
+) -> None:
+    options = replace(options, room_below=options.room_below + _TAKEAWAY_PIXELS)
+    show_player(s, data, reels, options, key=f"lesson_player_{s.part}", caption=caption)
 
 
 def marked(reel: Reel, steps: Sequence[int], *marks: Mark) -> Reel:
@@ -83,13 +81,13 @@ def _turn_to(s: Settings, screen: Screen) -> Settings:
     return s.but(part=screen.name, step=str(screen.opening_step()))
 
 
-def _contents(s: Settings, parts: Parts, titles: dict[str, str]) -> None:
+def _contents(s: Settings, topic: str, parts: Parts) -> None:
     with page_sidebar(), st.container(key="lesson_contents"):
-        for part, title in titles.items():
-            st.markdown(f"**{title}**")
-            for screen in parts[part]:
+        for part, screens in parts.items():
+            st.markdown(f"**{s.text(f'{topic}.part.{part}')}**")
+            for screen in screens:
                 st.button(
-                    s.text(f"lesson.{screen.name}.title"),
+                    s.text(f"{topic}.{screen.name}.title"),
                     key=f"lesson_open_{screen.name}",
                     type="primary" if screen.name == s.part else "tertiary",
                     width="stretch",
@@ -102,12 +100,11 @@ def _turners(s: Settings, screens: list[Screen], place: int) -> None:
         st.button(
             s.text(f"lesson.{name}"),
             key=f"lesson_{name}",
-            type="primary" if to > place else "secondary",
             disabled=not 0 <= to < len(screens),
             **does(partial(_turn_to, screen=screens[to % len(screens)])),
         )
 
-    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+    with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
         turner("previous", place - 1)
         st.text(f"{place + 1} / {len(screens)}")
         turner("continue", place + 1)

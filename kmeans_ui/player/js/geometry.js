@@ -20,6 +20,12 @@ export class Viewport {
     return [this.box[0] + across * this.pixel, this.box[3] - down * this.pixel];
   }
 
+  // Whether a place is at least this many pixels inside the edges.
+  shows(place, margin) {
+    const [across, down] = this.toPixels(place);
+    return Math.min(across, down, this.width - across, this.height - down) >= margin;
+  }
+
   // Drops the digits that are finer than a pixel, which would only lengthen a link.
   rounded(value) {
     const exponent = Math.floor(Math.log10(this.pixel));
@@ -32,13 +38,34 @@ export function scaledBox([left, right, bottom, top], factor) {
   return [left - dx, right + dx, bottom - dy, top + dy];
 }
 
+// Round numbers from low to high, and at most about `most` of them.
+export function ticks(low, high, most) {
+  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+  const stride = power * [1, 2, 5, 10].find((factor) => (high - low) / (power * factor) <= most);
+  const first = Math.ceil(low / stride);
+  return Array.from({ length: Math.floor(high / stride) - first + 1 }, (_, i) =>
+    Number(((first + i) * stride).toPrecision(12)),
+  );
+}
+
+// The outline two standard deviations from a centre, for the covariance [xx, xy, yx, yy].
+export function ellipse([x, y], [xx, xy, , yy]) {
+  const a = Math.sqrt(xx);
+  const b = a && xy / a;
+  const c = Math.sqrt(Math.max(0, yy - b * b));
+  return Array.from({ length: 60 }, (_, i) => {
+    const [u, v] = [2 * Math.cos((Math.PI * i) / 30), 2 * Math.sin((Math.PI * i) / 30)];
+    return [x + a * u, y + b * u + c * v];
+  });
+}
+
 export function gap([x0, y0], [x1, y1]) {
   return Math.hypot(x1 - x0, y1 - y0);
 }
 
 // The Voronoi polygon of each site within a rectangle, in pixels. A null site gets none.
 // They are cut here, not in Python, because they follow every frame of a glide, drag or zoom.
-export function cellPolygons(sites, width, height) {
+export function cellPolygons(sites, width, height, stretch) {
   const [left, right, top, bottom] = [-4, width + 4, -4, height + 4];
   return sites.map((site, k) => {
     let polygon = site
@@ -51,15 +78,16 @@ export function cellPolygons(sites, width, height) {
       : [];
     sites.forEach((other, j) => {
       if (!other || j === k || !polygon.length) return;
-      if (gap(site, other) > 0) polygon = cutAtBisector(polygon, site, other);
+      if (gap(site, other) > 0) polygon = cutAtBisector(polygon, site, other, stretch);
       else if (j < k) polygon = [];
     });
     return polygon;
   });
 }
 
-function cutAtBisector(polygon, [x0, y0], [x1, y1]) {
-  const beyond = polygon.map(([x, y]) => (x - (x0 + x1) / 2) * (x1 - x0) + (y - (y0 + y1) / 2) * (y1 - y0));
+function cutAtBisector(polygon, [x0, y0], [x1, y1], [wide, tall]) {
+  const [dx, dy] = [(x1 - x0) * wide ** 2, (y1 - y0) * tall ** 2];
+  const beyond = polygon.map(([x, y]) => (x - (x0 + x1) / 2) * dx + (y - (y0 + y1) / 2) * dy);
   if (beyond.every((side) => side <= 0)) return polygon;
   const kept = [];
   polygon.forEach((corner, i) => {
@@ -72,6 +100,6 @@ function cutAtBisector(polygon, [x0, y0], [x1, y1]) {
   return kept;
 }
 
-export function between([x0, y0], [x1, y1], share) {
-  return [x0 + (x1 - x0) * share, y0 + (y1 - y0) * share];
+export function between(from, to, share) {
+  return from.map((value, i) => value + (to[i] - value) * share);
 }

@@ -1,11 +1,12 @@
 // Turns mouse, touch and keys on a picture into hovers, clicks and drags.
 
 import { element, fill, formatNumber } from "./dom.js";
+import { tile } from "./gallery.js";
 import { gap } from "./geometry.js";
+import { ARROWS, nudged } from "./handles.js";
 import { NO_LABEL, pointAt, rowName, rowNumber } from "./payload.js";
 
 const CLICK_PIXELS = 4;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function listenToGestures(player, picture, signal) {
   const { node, chart } = picture;
@@ -57,6 +58,8 @@ export function listenToGestures(player, picture, signal) {
     if (event.type === "pointercancel") drag?.cancel();
     else if (drag && (moved || tools.sketching)) drag.drop();
     else if (!moved) tools.click(picture, start);
+    // A finger cannot hover, so a tap tells what it is on.
+    if (!moved && event.pointerType === "touch") setTimeout(() => hover(event));
     player.letGo();
   };
   document.addEventListener("pointermove", move, { signal });
@@ -68,37 +71,47 @@ export function listenToGestures(player, picture, signal) {
   node.addEventListener("keydown", (event) => {
     if (!tools.aiming || event.target !== node || !(event.key in ARROWS || event.key === "Enter")) return;
     event.preventDefault();
-    const size = [picture.viewport.width, picture.viewport.height];
-    const stride = event.shiftKey ? 2 : 20;
-    aim = size.map((limit, i) =>
-      Math.max(0, Math.min(limit, (aim?.[i] ?? limit / 2) + stride * (ARROWS[event.key]?.[i] ?? 0))),
-    );
+    aim = nudged(aim, event, picture.viewport);
     crosshair.style.cssText = `left:${aim[0]}px;top:${aim[1]}px`;
     if (event.key === "Enter") tools.click(picture, aim);
     crosshair.hidden = !tools.aiming;
   });
 }
 
-function hoverLines({ texts, show: { view } }, picture, pixels) {
+function hoverLines({ texts, show: { view }, tools }, picture, pixels) {
   const { frame, labels } = picture.cursor;
   const cluster = picture.centroidNear(pixels);
   if (cluster >= 0) {
     const size = frame.sizes && fill(texts.hover_size, { count: formatNumber(frame.sizes[cluster]) });
-    return [fill(texts.hover_centroid, { cluster }), size].filter(Boolean);
+    const drawing = frame.tiles && tile(frame.tiles, cluster, view.tileSize);
+    return [drawing, fill(texts.hover_centroid, { cluster }), size].filter(Boolean);
   }
   const row = picture.points.rowNear(pixels, 10);
-  if (row < 0) return [];
+  if (row < 0 || tools.tool === "place") return [];
+  const percents = picture.cursor.latest("percents")?.percents;
+  const k = frame.centroids.length / 2;
   return [
+    view.tiles && tile(view.tiles, row, view.tileSize),
     rowName(view, row),
     fill(texts.hover_row, { row: formatNumber(rowNumber(view, row)) }),
-    labels[row] === NO_LABEL ? texts.hover_no_cluster : fill(texts.hover_cluster, { cluster: labels[row] }),
-    view.flat &&
-      `(${pointAt(view, row)
-        .slice(0, view.oneColumn ? 1 : 2)
-        .map((value) => formatNumber(picture.viewport.rounded(value), 15))
-        .join(", ")})`,
+    ...(percents
+      ? shareLines(percents.subarray(row * k, (row + 1) * k), texts)
+      : [labels[row] === NO_LABEL ? texts.hover_no_cluster : fill(texts.hover_cluster, { cluster: labels[row] })]),
+    ...(view.flat ? placeLines(view, pointAt(view, row), picture.viewport) : []),
     view.truth && fill(texts.hover_label, { label: view.classes[view.truth[row]] }),
     frame.chances &&
       fill(texts.hover_chance, { percent: formatNumber(100 * frame.chances[row], frame.chances[row] > 0.99 ? 7 : 2) }),
   ].filter(Boolean);
+}
+
+function shareLines(percents, texts) {
+  const line = (percent, cluster) =>
+    fill(percent === 100 ? texts.hover_nearly_all : texts.hover_share, { cluster, percent });
+  return [...percents].flatMap((percent, cluster) => (percent ? line(percent, cluster) : []));
+}
+
+function placeLines({ units, names, oneColumn }, place, viewport) {
+  if (units) return units.map(([zero, unit], i) => `${names[i]}: ${formatNumber(zero + unit * place[i], 4)}`);
+  const values = place.slice(0, oneColumn ? 1 : 2).map((value) => formatNumber(viewport.rounded(value), 15));
+  return [`(${values.join(", ")})`];
 }

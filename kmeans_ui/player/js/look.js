@@ -6,8 +6,10 @@ import { channels } from "./shapes.js";
 
 const UNLABELLED = "#8b919c";
 
-export function lookOf(root, show, magnify) {
-  const { color: ink, backgroundColor: paper, fontFamily: font } = getComputedStyle(root);
+export function lookOf(root, show, magnify, forPrint = false) {
+  const style = getComputedStyle(root);
+  const [ink, paper] = forPrint ? ["rgb(30, 30, 36)", "#fff"] : [style.color, style.backgroundColor];
+  const font = style.fontFamily;
   const dark = Number(ink.match(/\d+/)[0]) > 128;
   const { colours, symbols } = show;
   const groups = count(NO_LABEL + 1);
@@ -19,6 +21,7 @@ export function lookOf(root, show, magnify) {
     magnify,
     colours,
     symbols,
+    isPlain: show.options.side === "plain",
     faint: dark ? "#70767f" : "#a3a8b0",
     alarm: dark ? "#ff7b7b" : "#c4122f",
     clusterStyle: { colours: groups.map((group) => colours[group] ?? UNLABELLED), symbols },

@@ -1,4 +1,4 @@
-// The two ways in: as a Streamlit component, and in a saved page.
+// The two ways in: as a Streamlit component, and in a page of its own, saved or in a notebook.
 
 import { element } from "./dom.js";
 import { unpack } from "./payload.js";
@@ -18,23 +18,20 @@ function loadPlotly(src) {
 }
 
 // Streamlit calls this again for each new payload, and calls the result when the player leaves.
-export async function mount({ data, parentElement }, library) {
+export async function mount({ data, parentElement }) {
   const show = unpack(data);
   await loadPlotly(show.plotlyUrl);
-  const styles = parentElement.querySelector("style").textContent;
-  parentElement.player ??= new Player(parentElement, { library, styles, tab: globalThis.kmeansTab });
+  parentElement.player ??= new Player(parentElement, { tab: globalThis.kmeansTab });
   const { player } = parentElement;
   player.receive(show, data);
   // Streamlit also calls this when a second payload overtakes the first.
   return () => parentElement.isConnected || player.destroy();
 }
 
-export async function playAlone(dataUrl, { step, ...display }) {
-  const bytes = new Uint8Array(await (await fetch(dataUrl)).arrayBuffer());
+export function playAlone(bytes) {
   const show = unpack(bytes);
-  Object.assign(show, { cue: { step }, check: null });
-  Object.assign(show.options, { handsOn: false, movable: false, roomBelow: 12 });
-  const player = new Player(document.querySelector("main"), null);
-  Object.assign(player.display, display);
-  player.load(show, bytes);
+  Object.assign(show.options, { handsOn: false, movable: false, movableRow: null });
+  show.check = null;
+  document.documentElement.lang = show.language;
+  new Player(document.querySelector("main"), null).load(show, bytes);
 }

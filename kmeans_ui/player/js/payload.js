@@ -19,6 +19,15 @@ export function unpack(received) {
   return show;
 }
 
+// The same payload with other entries in its header, as the parts of a Blob.
+export function repack(bytes, entries) {
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(8, 8 + length)));
+  const json = new TextEncoder().encode(JSON.stringify({ ...header, ...entries }));
+  const padding = " ".repeat(7 - ((json.length + 7) % 8));
+  return [Uint32Array.of(json.length + padding.length, 0), json, padding, bytes.subarray(8 + length)];
+}
+
 // The labels of one reel at one step. A reel that ends early stays on its last frame.
 export class Cursor {
   constructor(reel, pointCount) {
@@ -30,6 +39,11 @@ export class Cursor {
 
   get frame() {
     return this.reel.frames[this.index];
+  }
+
+  // The latest frame so far that has this.
+  latest(name) {
+    return this.reel.frames.findLast((frame, step) => step <= this.index && frame[name]);
   }
 
   seek(step) {
@@ -61,9 +75,12 @@ export class Cursor {
   }
 }
 
+export function rowsOf(flat, width) {
+  return Array.from({ length: flat.length / width }, (_, k) => [...flat.subarray(width * k, width * (k + 1))]);
+}
+
 export function centroidsOf(frame) {
-  const flat = frame.centroids;
-  return Array.from({ length: flat.length / 2 }, (_, k) => [flat[2 * k], flat[2 * k + 1]]);
+  return rowsOf(frame.centroids, 2);
 }
 
 export function isPlaced(position) {

@@ -1,23 +1,22 @@
 // One picture of one reel: tinted cells, then the points, then a transparent Plotly chart.
 
-import { element, reducedMotion } from "./dom.js";
-import { between, cellPolygons, gap, Viewport } from "./geometry.js";
-import { centroidsOf, isPlaced, NO_LABEL, rowName, rowNumber } from "./payload.js";
+import { paintBackdrop } from "./backdrop.js";
+import { element, formatNumber, reducedMotion } from "./dom.js";
+import { between, cellPolygons, ellipse, gap, ticks, Viewport } from "./geometry.js";
+import { centroidsOf, isPlaced, rowsOf } from "./payload.js";
 import { PointLayer } from "./points.js";
+import { blendColours, packColours } from "./shapes.js";
 import {
   axis,
   baseLayout,
-  cellTrace,
   centroidSize,
   centroidTraces,
   markTraces,
+  outlineTrace,
   PLOTLY_CONFIG,
   pastPlaces,
   trailTraces,
 } from "./traces.js";
-
-export const MOST_LINES = 600;
-const MOST_NUMBERED = 20;
 
 export class Picture {
   constructor(onZoom) {
@@ -29,20 +28,26 @@ export class Picture {
     this.area = element("div", { class: "km-area" }, this.backdrop, this.points.canvas, this.fading, this.sketch);
     this.chart = element("div", { class: "km-chart", "aria-hidden": "true" });
     this.node = element("div", { class: "km-stage" }, this.area, this.chart);
-    // What a tool shows for a while: centroids in the hand, and marks.
-    this.held = null;
+    // What a tool shows for a while: centroids or a point in the hand, and marks.
+    this.held = this.heldPoint = null;
     this.extraMarks = [];
   }
 
   layOut(view, cursor, look, box, density = devicePixelRatio) {
-    Object.assign(this, { view, cursor, look, density });
     const { clientWidth: width, clientHeight: height } = this.node;
+    Object.assign(this, {
+      view,
+      cursor,
+      density,
+      look: { ...look, isCramped: Math.min(width, height) < 260 || view.photo },
+    });
+    const hasAxes = !view.photo;
     const room = (pixels) => Math.round(pixels * look.magnify);
     const margin = {
-      l: room(view.oneColumn ? 6 : view.titles[1] ? 50 : 34),
+      l: room(!hasAxes ? 2 : view.oneColumn ? 6 : view.titles[1] ? 50 : 34),
       r: 2,
       t: 2,
-      b: room(view.titles[0] ? 38 : 20),
+      b: room(!hasAxes ? 2 : view.titles[0] ? 38 : 20),
     };
     const inner = [Math.max(width - margin.l - margin.r, 20), Math.max(height - margin.t - margin.b, 20)];
     this.margin = margin;
@@ -57,16 +62,16 @@ export class Picture {
       [canvas.width, canvas.height] = inner.map((pixels) => Math.ceil(pixels * density));
       canvas.getContext("2d").scale(density, density);
     }
+    const marked = (which) => {
+      const range = viewport.box.slice(2 * which, 2 * which + 2);
+      const showticklabels = hasAxes && !(which && view.oneColumn);
+      return { range, mirror: true, showticklabels, ...(view.units && ownTicks(range, view.units[which])) };
+    };
     this.layout = {
       ...baseLayout(look, Math.max(width, 80), Math.max(height, 80), margin),
       dragmode: matchMedia("(pointer: coarse)").matches ? "pan" : "zoom",
-      xaxis: axis(look, view.titles[0], { range: viewport.box.slice(0, 2), mirror: true }),
-      yaxis: axis(look, view.titles[1], {
-        range: viewport.box.slice(2),
-        scaleanchor: "x",
-        mirror: true,
-        showticklabels: !view.oneColumn,
-      }),
+      xaxis: axis(look, view.titles[0], marked(0)),
+      yaxis: axis(look, view.titles[1], { ...marked(1), scaleanchor: "x" }),
     };
   }
 
@@ -74,26 +79,37 @@ export class Picture {
   draw(display, duration = 0) {
     this.display = display;
     cancelAnimationFrame(this.animation);
-    const { frame, reel, index } = this.cursor;
+    const { reel, index } = this.cursor;
     const animated = duration > 0 && !reducedMotion();
     this.paintPoints(animated ? duration / 2 : 0);
     this.past = this.held ? [] : pastPlaces(reel, index);
-    const [from, to] = [this.centroids ?? [], this.held ?? centroidsOf(frame)];
-    const glides = (place, k) => isPlaced(place) && isPlaced(from[k]) && gap(place, from[k]) > 0;
-    this.moving = animated && to.some(glides);
+    const glide = this.glide();
+    this.moving = animated && glide.moves;
     const began = performance.now();
     const tick = () => {
       // One frame's head start, so that the very first paint shows movement.
       const time = this.moving ? Math.min(1, (performance.now() - began + 16) / duration) : 1;
       const eased = 1 - (1 - time) ** 2;
       this.moving = time < 1;
-      this.drawCentroids(
-        to.map((place, k) => (this.moving && glides(place, k) ? between(from[k], place, eased) : place)),
-      );
+      glide.drawAt(this.moving ? eased : 1);
       this.node.toggleAttribute("data-moving", this.moving);
       if (this.moving) this.animation = requestAnimationFrame(tick);
     };
     tick();
+  }
+
+  // The way from what is on the screen to the frame's centroids and covariances.
+  glide() {
+    const { frame } = this.cursor;
+    const targets = [this.held ?? centroidsOf(frame), frame.covariances ? rowsOf(frame.covariances, 4) : []];
+    const starts = [this.centroids ?? [], this.covariances ?? []];
+    const glides = (from, to) => isPlaced(from) && isPlaced(to) && to.some((value, i) => value !== from[i]);
+    const part = (share) => (rows, which) =>
+      rows.map((to, k) => (share < 1 && glides(starts[which][k], to) ? between(starts[which][k], to, share) : to));
+    return {
+      moves: targets.some((rows, which) => rows.some((to, k) => glides(starts[which][k], to))),
+      drawAt: (share) => this.drawCentroids(...targets.map(part(share))),
+    };
   }
 
   paintPoints(fadeDuration) {
@@ -101,8 +117,14 @@ export class Picture {
     const { look, view, fading, points } = this;
     const byTruth = this.display.byTruth && view.truth;
     const switched = frame.phase.relabels && !byTruth ? frame.rows : null;
-    const lastChange = reel.frames.findLastIndex((earlier, step) => step <= index && (earlier.labels || earlier.shade));
-    const painted = byTruth ? "truth" : [lastChange, Boolean(switched?.length)].join();
+    const lastChange = reel.frames.findLastIndex(
+      (earlier, step) => step <= index && (earlier.labels || earlier.shade || earlier.percents),
+    );
+    const painted = byTruth
+      ? "truth"
+      : view.colours
+        ? [frame.shade && index].join()
+        : [lastChange, Boolean(switched?.length)].join();
     if (painted === this.painted) return;
     this.painted = painted;
     if (fadeDuration && !points.raster) {
@@ -112,34 +134,58 @@ export class Picture {
     }
     if (byTruth) points.paint(view.truth, look.clusterStyle);
     else if (frame.shade) points.paint(frame.shade, look.shadeStyle);
-    else points.paint(labels, look.clusterStyle, switched, look.ink);
+    else if (view.colours) points.paint(labels, { colours: [], symbols: [], own: packColours(view.colours) });
+    else {
+      const percents = this.cursor.latest("percents")?.percents;
+      const own = percents && blendColours(percents, look.colours, frame.centroids.length / 2);
+      points.paint(labels, own ? { ...look.clusterStyle, own } : look.clusterStyle, switched, look.ink);
+    }
   }
 
-  drawCentroids(centroids) {
-    this.centroids = centroids;
-    const { look, viewport, display } = this;
-    const { frame } = this.cursor;
+  drawCentroids(centroids, covariances) {
+    Object.assign(this, { centroids, covariances });
+    const { viewport, display } = this;
+    const { frame, reel } = this.cursor;
+    const look = frame.colours ? { ...this.look, colours: frame.colours, isPlain: true } : this.look;
     const sites = centroids.map((place) => (isPlaced(place) ? viewport.toPixels(place) : null));
-    const hasCells = display.cells && this.view.flat && (frame.cells || this.held);
-    const cells = hasCells ? cellPolygons(sites, viewport.width, viewport.height) : [];
-    const frameMarks = this.held ? [] : frame.marks.filter((mark) => !this.moving || mark.kind !== "halo");
+    const hasCells = display.cells && this.view.flat && (frame.cells || (this.held && !covariances.length));
+    const cells = hasCells ? cellPolygons(sites, viewport.width, viewport.height, reel.stretch) : [];
+    const ellipses = covariances.map((covariance, k) => ellipse(centroids[k], covariance));
+    const frameMarks =
+      this.held || this.heldPoint
+        ? []
+        : frame.marks.filter((mark) => !this.moving || !["halo", "box"].includes(mark.kind));
     const traces = [
-      cellTrace(
+      outlineTrace(
+        "cells",
         cells.map((cell) => cell.map((corner) => viewport.toData(corner))),
-        look,
+        look.faint,
+        look.magnify,
       ),
+      ...(ellipses.length ? [outlineTrace("ellipses", ellipses, look.ink, 1.2 * look.magnify)] : []),
       ...trailTraces(this.past, centroids, look),
       ...centroidTraces(centroids, this.held ? [] : frame.empty, look),
-      ...markTraces([...frameMarks, ...this.extraMarks], look, viewport),
+      ...markTraces(
+        [
+          ...frameMarks,
+          ...this.extraMarks,
+          ...(this.heldPoint ? [{ kind: "dot", at: this.heldPoint, alarm: true }] : []),
+        ],
+        look,
+        viewport,
+      ),
     ];
     // An assign moves nothing here, and Plotly takes as long to redraw as to draw.
-    const plotted = JSON.stringify([traces, display.lines]);
+    const plotted = JSON.stringify([traces, display.lines, display.squares]);
     const isSame = plotted === this.plotted;
     this.plotted = plotted;
-    if (display.lines || !isSame) this.paintBackdrop(cells, display.lines ? sites : []);
+    const regions = ellipses.length
+      ? ellipses.map((outline) => outline.map((place) => viewport.toPixels(place)))
+      : cells;
+    if (display.lines || display.squares || !isSame) paintBackdrop(this, regions, sites);
     if (isSame) return;
     const isNew = !this.chart.on;
-    Plotly.react(this.chart, traces, this.layout, PLOTLY_CONFIG);
+    this.plotting = Plotly.react(this.chart, traces, this.layout, PLOTLY_CONFIG);
     if (isNew && this.onZoom) this.followZoom();
   }
 
@@ -157,52 +203,6 @@ export class Picture {
     });
   }
 
-  paintBackdrop(cells, lineEnds) {
-    const context = this.backdrop.getContext("2d");
-    const { colours } = this.look;
-    context.clearRect(0, 0, this.viewport.width + 1, this.viewport.height + 1);
-    context.globalAlpha = 0.09;
-    cells.forEach((cell, k) => {
-      context.fillStyle = colours[k];
-      context.beginPath();
-      for (const corner of cell) context.lineTo(...corner);
-      context.fill();
-    });
-    if (this.view.x.length <= MOST_NUMBERED) this.paintRowNumbers(context);
-    if (lineEnds.length) this.paintLines(context, lineEnds);
-  }
-
-  // So that a line of homework can be matched with its point.
-  paintRowNumbers(context) {
-    const { ink, font, magnify } = this.look;
-    const { across, down, visible } = this.points;
-    Object.assign(context, { globalAlpha: 0.8, fillStyle: ink, font: `${13 * magnify}px ${font}` });
-    for (const row of visible)
-      context.fillText(
-        rowName(this.view, row).slice(0, 20) || `#${rowNumber(this.view, row)}`,
-        across[row] + 12 * magnify,
-        down[row] - 9 * magnify,
-      );
-  }
-
-  paintLines(context, lineEnds) {
-    const { colours } = this.look;
-    const { labels } = this.cursor;
-    const { across, down } = this.points;
-    const drawn = Math.min(labels.length, MOST_LINES);
-    context.globalAlpha = 0.45;
-    for (let line = 0; line < drawn; line++) {
-      // An irrational stride cannot fall in step with the order of the rows.
-      const row = drawn === labels.length ? line : Math.floor(((line * Math.SQRT2) % 1) * labels.length);
-      if (labels[row] === NO_LABEL || !lineEnds[labels[row]]) continue;
-      context.strokeStyle = colours[labels[row]];
-      context.beginPath();
-      context.moveTo(across[row], down[row]);
-      context.lineTo(...lineEnds[labels[row]]);
-      context.stroke();
-    }
-  }
-
   pixelsOf(event) {
     const { left, top } = this.area.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
@@ -218,6 +218,16 @@ export class Picture {
 
   destroy() {
     cancelAnimationFrame(this.animation);
-    Plotly.purge(this.chart);
+    // Plotly finishes a plot later, and fails if it is gone by then.
+    this.plotting?.then(() => Plotly.purge(this.chart));
   }
+}
+
+// Ticks at round values of the data's own units, on an axis that is standardised.
+function ownTicks(range, [zero, unit]) {
+  const values = ticks(...range.map((value) => zero + value * unit), 7);
+  return {
+    tickvals: values.map((value) => (value - zero) / unit),
+    ticktext: values.map((value) => formatNumber(value)),
+  };
 }

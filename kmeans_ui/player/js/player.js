@@ -1,13 +1,15 @@
 // Holds the current step and keeps every part in step with it. Stepping never asks the server.
 
-import { addressNotes, switchedOn, switchesFrom } from "./address.js";
-import { element, iconButton } from "./dom.js";
+import { addressNotes, choicesOf, switchesFrom } from "./address.js";
+import { button, element, fill } from "./dom.js";
+import { galleryFor } from "./gallery.js";
 import { scaledBox } from "./geometry.js";
 import { listenToGestures } from "./gestures.js";
+import { Handles } from "./handles.js";
 import { lookOf } from "./look.js";
 import { Cursor } from "./payload.js";
 import { Picture } from "./picture.js";
-import { objectiveLine, Side } from "./side.js";
+import { Curves, objectiveLine, Side } from "./side.js";
 import { Toolbar } from "./toolbar.js";
 import { Tools } from "./tools.js";
 import { listenToKeys, Transport } from "./transport.js";
@@ -15,8 +17,9 @@ import { listenToKeys, Transport } from "./transport.js";
 const STEP_MILLISECONDS = 1000;
 const GLIDE_SHARE = 0.6;
 const LATE_MILLISECONDS = 1500;
+const NARROW_PIXELS = 660;
 
-// A look at another page loses neither the place in the main run nor the switches.
+// A look at another page loses neither the place in the main run nor what was chosen to see.
 let leftAt = null;
 let leftOn = null;
 
@@ -28,7 +31,7 @@ export class Player {
     this.announcer = element("p", { class: "km-unseen", role: "status" });
     this.late = element("p", { class: "km-late", role: "alert", hidden: true });
     parent.append(this.root);
-    this.display = { cells: true, lines: false, byTruth: false, speed: 1, tool: null, zoom: null, presenting: false };
+    this.display = { speed: 1, tool: null, zoom: null, presenting: false };
     this.resizes = new ResizeObserver(() => this.fit());
     this.root.addEventListener("fullscreenchange", () => !document.fullscreenElement && this.present(false));
   }
@@ -36,10 +39,10 @@ export class Player {
   // A reply waits while it would undo a gesture: one under way, or one that it does not answer.
   receive(show, bytes) {
     this.reply = [show, bytes];
-    if (this.inHand || this.online.tab.isAhead(show.answered)) return;
+    if (this.inHand || this.isSaving || this.online.tab.isAhead(show.answered)) return;
     this.reply = null;
     clearTimeout(this.lateness);
-    this.late.hidden = true;
+    this.notify("");
     this.load(show, bytes);
   }
 
@@ -54,7 +57,10 @@ export class Player {
     const keptBox = before && this.keptBox(show);
     Object.assign(this, { show, bytes, texts: show.texts });
     this.cursors = show.reels.map((reel) => new Cursor(reel, show.view.x.length));
-    if (!before && this.online) Object.assign(this.display, switchesFrom(leftOn ?? show.switchedOn));
+    if (!before || show.options.switches) {
+      const { show: switches, explain } = leftOn ?? show.choices;
+      Object.assign(this.display, switchesFrom(show.options.switches ?? switches), { explain });
+    }
     this.last = Math.max(...show.reels.map((reel) => reel.frames.length - 1));
     this.home = keptBox ?? show.box;
     if (show.view.id !== before?.view.id && !keptBox) this.display.zoom = null;
@@ -66,16 +72,21 @@ export class Player {
     const { options, view } = show;
     const build = JSON.stringify([
       show.language,
-      show.reels.length,
-      options,
+      [show.reels.length, this.last > 0],
+      { ...options, link: null, goal: null, box: null },
+      show.reels.map(({ method }) => method.objective),
+      [!view.photo, !view.tiles],
       view.flat,
       !view.truth,
       Math.log10(view.x.length) | 0,
     ]);
+    const wasMoved = Boolean(this.pictures?.[0].heldPoint);
     if (build !== this.built) this.build();
     this.built = build;
-    this.caption.textContent = view.caption;
-    if (this.display.tool !== "place") for (const picture of this.pictures) picture.held = null;
+    this.caption.replaceChildren(view.caption, " ", options.link ? this.buttonFor(options.link, "km-link") : "");
+    if (this.display.tool !== "place") for (const picture of this.pictures) picture.held = picture.heldPoint = null;
+    if (this.mustPlace && !this.display.tool)
+      [this.display.tool, this.tools.placed, this.pictures[0].held] = ["place", [], []];
     if (isNewRun || (show.cue.serial && show.cue.serial !== before.cue.serial)) {
       this.pause();
       this.tools.quiz.reset();
@@ -84,7 +95,37 @@ export class Player {
     }
     for (const cursor of this.cursors) cursor.seek(this.step);
     this.root.dataset.run = show.id;
-    this.fit(true);
+    this.fit(true, wasMoved ? STEP_MILLISECONDS * GLIDE_SHARE : 0);
+  }
+
+  // A lesson's screen that waits for its centroids.
+  get mustPlace() {
+    const { options, reels } = this.show;
+    return options.movable && !options.handsOn && !reels[0].frames[0].centroids.length;
+  }
+
+  get isPredicting() {
+    return this.display.tool === "predict";
+  }
+
+  // Null where it would tell that the next step changes nothing.
+  get shownLast() {
+    return this.isPredicting && this.coming ? null : this.last;
+  }
+
+  get position() {
+    const { step, shownLast: last, texts } = this;
+    return last === null ? `${texts.step_axis} ${step}` : fill(texts.step_of, { step, last });
+  }
+
+  // The switches as they apply: cells and lines would give a question's answer away.
+  get shown() {
+    const isSecret = this.isPredicting && this.coming;
+    return isSecret ? { ...this.display, cells: false, lines: false } : this.display;
+  }
+
+  buttonFor([label, message], kind) {
+    return this.online ? button(label, () => this.emit(message), { class: kind }) : "";
   }
 
   // The view holds still under the hand that draws, and when a drag leaves everything in sight.
@@ -105,7 +146,8 @@ export class Player {
     this.tools = new Tools(this);
     this.toolbar = new Toolbar(this);
     this.transport = new Transport(this);
-    this.side = show.options.side === "none" ? null : new Side(this);
+    this.side = show.options.side === "none" ? null : new (show.options.side === "curve" ? Curves : Side)(this);
+    this.galleries = show.reels.map(() => galleryFor(show));
     this.pictures = show.reels.map(() => new Picture((box) => this.zoom(box)));
     this.captions = show.reels.map(() => ["b", "span", "p"].map((tag) => element(tag)));
     const panels = this.pictures.map((picture, which) => {
@@ -113,17 +155,16 @@ export class Player {
       picture.node.setAttribute("role", "group");
       picture.node.setAttribute("aria-label", texts.picture);
       listenToGestures(this, picture, signal);
-      const header = !this.side?.story && element("header", {}, title, objective, sentence);
-      return element("div", { class: "km-panel" }, header, picture.node);
+      const header = !(this.side instanceof Side) && element("header", {}, title, objective, sentence);
+      const body = element(
+        "div",
+        { class: show.view.photo ? "km-photo" : "km-body" },
+        this.galleries[which]?.nodes,
+        picture.node,
+      );
+      return element("div", { class: "km-panel" }, header, body);
     });
-    const zoomBy = (factor) => () => this.zoom(scaledBox(this.box, factor));
-    this.zoomOut = iconButton("⤢", texts.zoom_reset, () => this.zoom(null));
-    const zoomButtons = [
-      this.zoomOut,
-      iconButton("+", texts.zoom_in, zoomBy(0.5)),
-      iconButton("−", texts.zoom_out, zoomBy(2)),
-    ];
-    this.pictures[0].node.append(element("div", { class: "km-zoom" }, zoomButtons), this.late);
+    this.handles = new Handles(this, this.pictures[0]);
     this.caption = element("p", { class: "km-caption" });
     this.root.lang = show.language;
     this.root.dataset.side = show.options.side;
@@ -135,6 +176,7 @@ export class Player {
         this.tools.banner,
         element("div", { "data-panels": panels.length }, panels),
         this.caption,
+        this.late,
       ),
       this.transport.node,
       this.side?.node ?? "",
@@ -148,12 +190,13 @@ export class Player {
   }
 
   // Fills the window below the player's top edge, and lays the pictures out if their size changed.
-  fit(always = false) {
+  fit(always = false, duration = 0) {
     const { root, display } = this;
     if (!root.isConnected || !this.show) return;
     const scrolled = root.closest("[data-testid=stMain]")?.scrollTop ?? scrollY;
     const above = Math.round(root.getBoundingClientRect().top + scrolled);
     if (!display.presenting) root.style.setProperty("--km-outside", `${above + this.show.options.roomBelow}px`);
+    root.toggleAttribute("data-narrow", root.clientWidth < NARROW_PIXELS);
     if (always) this.drawWords();
     const sizes = this.pictures.map(({ node }) => [node.clientWidth, node.clientHeight]).join();
     if (!always && sizes === this.sizes) return;
@@ -161,7 +204,7 @@ export class Player {
     this.look = lookOf(root, this.show, display.presenting ? Math.max(1.3, innerHeight / 620) : 1);
     for (const [which, picture] of this.pictures.entries())
       picture.layOut(this.show.view, this.cursors[which], this.look, this.box);
-    this.draw();
+    this.draw(duration);
   }
 
   get box() {
@@ -177,25 +220,31 @@ export class Player {
     this.toolbar.draw();
     this.transport.draw();
     this.tools.drawBanner();
-    this.zoomOut.hidden = !this.display.zoom;
+    this.root.dataset.explain = this.side?.explanation ? this.display.explain : "";
     this.cursors.forEach((cursor, which) => {
       const { reel, frame } = cursor;
+      this.galleries[which]?.draw(this.show.view, cursor, this.look);
       const words = [reel.title, objectiveLine(cursor), `${frame.sentence} ${frame.note}`];
       for (const [part, node] of this.captions[which].entries()) node.textContent = words[part];
     });
-    const spoken = this.cursors.map(({ reel, frame }) => `${reel.title} ${frame.sentence} ${frame.note}`);
+    const spoken = this.cursors.flatMap(({ reel, frame }) => [
+      reel.title,
+      frame.sentence,
+      frame.note,
+      ...(frame.verdict ?? []).slice(1),
+    ]);
     const announcement = [...spoken, this.tools.words].join(" ").trim();
     if (announcement !== this.announcer.textContent) this.announcer.textContent = announcement;
   }
 
   draw(duration = 0) {
     this.drawWords();
-    // Cells and lines would give a question's answer away.
-    const display = this.tools.quiz.question ? { ...this.display, cells: false, lines: false } : this.display;
     this.pictures[0].extraMarks = this.tools.marks;
-    for (const picture of this.pictures) picture.draw(display, duration);
+    for (const picture of this.pictures) picture.draw(this.shown, duration);
+    this.handles.draw();
     this.side?.draw();
     this.root.dataset.step = this.step;
+    if (this.step >= (this.show.options.goal ?? this.last)) this.root.dataset.played = "";
     this.online?.tab.note(addressNotes(this));
   }
 
@@ -266,7 +315,7 @@ export class Player {
   }
 
   escape() {
-    if (this.display.tool) this.tools.use(null);
+    if (this.display.tool && !this.mustPlace) this.tools.use(null);
     else this.present(false);
   }
 
@@ -274,20 +323,22 @@ export class Player {
     if (!this.online) return;
     this.online.tab.send(action);
     clearTimeout(this.lateness);
-    this.lateness = setTimeout(() => {
-      this.late.textContent = this.texts.waiting;
-      this.late.hidden = false;
-    }, LATE_MILLISECONDS);
+    this.lateness = setTimeout(() => this.notify(this.texts.waiting), LATE_MILLISECONDS);
+  }
+
+  notify(words) {
+    this.late.textContent = words;
+    this.late.hidden = !words;
   }
 
   dismantle() {
     this.listeners?.abort();
     this.resizes.disconnect();
-    for (const part of [...(this.pictures ?? []), this.side]) part?.destroy();
+    for (const part of this.pictures ?? []) part.destroy();
   }
 
   destroy() {
-    if (this.show) leftOn = switchedOn(this.display);
+    if (this.show && !this.show.options.switches) leftOn = choicesOf(this.display);
     if (this.show?.options.handsOn) leftAt = { id: this.show.id, step: this.step };
     clearTimeout(this.lateness);
     this.pause();

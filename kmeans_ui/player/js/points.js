@@ -1,7 +1,7 @@
 // The points, on a canvas: as shapes while few are in view, otherwise as a raster.
 // The raster notes once which point owns each pixel, so a step costs the same for any number.
 
-import { channels, traceShape } from "./shapes.js";
+import { channels, packColour, traceShape } from "./shapes.js";
 
 const MOST_SHAPES = 2500;
 const MOST_OUTLINED = 3000;
@@ -53,7 +53,8 @@ export class PointLayer {
     return { owners, image: new ImageData(width, height) };
   }
 
-  // `groups` gives each point's entry in `style`. The `switched` rows stand out.
+  // `groups` gives each point's entry in `style`, unless `style.own` has a colour for each point.
+  // The `switched` rows stand out.
   paint(groups, style, switched, ink) {
     const standOut = switched?.length > 0;
     if (this.raster) this.paintRaster(groups, style, switched);
@@ -77,7 +78,9 @@ export class PointLayer {
     // One small path a point: a canvas fills those far faster than one path with many parts.
     for (const row of rows) {
       const group = groups[row];
-      if (group !== current) context.fillStyle = style.colours[group];
+      const own = style.own?.[row];
+      if (style.own) context.fillStyle = `rgb(${own & 255} ${(own >> 8) & 255} ${own >> 16})`;
+      else if (group !== current) context.fillStyle = style.colours[group];
       current = group;
       context.beginPath();
       traceShape(context, style.symbols[group], across[row], down[row], radius * (style.sizes?.[group] ?? 1));
@@ -90,16 +93,13 @@ export class PointLayer {
   paintRaster(groups, style, switched) {
     const { owners, image } = this.raster;
     const pixels = new Uint32Array(image.data.buffer);
-    style.packed ??= Uint32Array.from(style.colours, (hex) => {
-      const [red, green, blue] = channels(hex);
-      return red | (green << 8) | (blue << 16);
-    });
-    const { packed } = style;
+    style.packed ??= Uint32Array.from(style.colours, (hex) => packColour(...channels(hex)));
+    const { packed, own } = style;
     const opacity = new Uint8Array(groups.length).fill(switched?.length ? 130 : 225);
     if (switched) for (let i = 0; i < switched.length; i++) opacity[switched[i]] = 255;
     for (let pixel = 0; pixel < owners.length; pixel++) {
       const row = owners[pixel];
-      if (row >= 0) pixels[pixel] = packed[groups[row]] | (opacity[row] << 24);
+      if (row >= 0) pixels[pixel] = (own ? own[row] : packed[groups[row]]) | (opacity[row] << 24);
     }
     this.context.putImageData(image, 0, 0);
   }

@@ -2,7 +2,7 @@
 
 import { button, count, fill, formatNumber } from "./dom.js";
 import { gap } from "./geometry.js";
-import { centroidsOf, pointAt } from "./payload.js";
+import { centroidsOf } from "./payload.js";
 import { clusterName } from "./tables.js";
 
 export class Quiz {
@@ -18,22 +18,36 @@ export class Quiz {
 
   // False when there is nothing to ask, or it has been asked already.
   ask() {
-    if (this.question || !this.player.coming?.question) return false;
-    this.question = this.player.coming.question;
+    const { player } = this;
+    const question = player.coming?.question;
+    if (this.question || !question) return false;
+    const [picture] = player.pictures;
+    const inView = (place) => picture.viewport.shows(place, 12);
+    if (question.points) {
+      const seen = question.points.filter(({ at }) => inView(at));
+      this.question = seen.find(({ at }) => picture.centroidNear(picture.viewport.toPixels(at), 4) < 0) ?? seen[0];
+    } else {
+      const ends = [player.cursors[0].frame, player.coming].map((frame) => centroidsOf(frame)[question.cluster]);
+      this.question = ends.every(inView) ? question : null;
+    }
     this.verdict = null;
+    if (!this.question) {
+      this.question = question.points?.[0] ?? question;
+      player.zoom(null);
+    }
     return true;
   }
 
   get wantsPlace() {
-    return this.question?.kind === "move";
+    return this.question?.cluster !== undefined;
   }
 
   guessCluster(guess) {
-    const { row, answer, distances } = this.question;
-    const { texts, show } = this.player;
+    const { at, answer, distances } = this.question;
+    const { texts } = this.player;
     const [guessed, nearest] = [guess, answer].map((cluster) => formatNumber(distances[cluster], 3));
     const template = guess === answer ? texts.guess_right : guessed === nearest ? texts.guess_close : texts.guess_wrong;
-    this.reveal(fill(template, { guess, answer, guessed, nearest }), [{ kind: "ring", at: pointAt(show.view, row) }]);
+    this.reveal(fill(template, { guess, answer, guessed, nearest }), [{ kind: "ring", at }]);
   }
 
   guessPlace(place) {
@@ -56,9 +70,7 @@ export class Quiz {
   get marks() {
     const { question, player } = this;
     if (!question) return this.verdict?.marks ?? [];
-    const at = this.wantsPlace
-      ? centroidsOf(player.cursors[0].frame)[question.cluster]
-      : pointAt(player.show.view, question.row);
+    const at = this.wantsPlace ? centroidsOf(player.cursors[0].frame)[question.cluster] : question.at;
     return [
       { kind: "halo", at, label: "?", alarm: true },
       ...(this.wantsPlace ? [] : [{ kind: "ring", at, alarm: true }]),

@@ -1,11 +1,14 @@
-// Takes the run away: the current picture as a slide, or the whole player as one page.
+// Takes the run away: as a slide, a figure, an animation, or the whole player as one page.
 
-import { element } from "./dom.js";
-import { lookOf } from "./look.js";
-import { Picture } from "./picture.js";
-import { objectiveLine } from "./side.js";
+import { choicesOf } from "./address.js";
+import { element, fill } from "./dom.js";
+import { repack } from "./payload.js";
+import { chosenSteps, figureOf, Slide } from "./sheets.js";
 
-const SLIDE = { width: 1920, height: 1080, margin: 36, line: 46 };
+const MOST_ANIMATED_STEPS = 60;
+const MOST_GLIDING_STEPS = 30;
+const GLIDE = [0.35, 0.65, 0.88];
+const MILLISECONDS = { glide: 80, step: 900, quickStep: 300, end: 3000 };
 
 function download(blob, name) {
   const href = URL.createObjectURL(blob);
@@ -13,69 +16,76 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function savePicture(player) {
-  const { cursors, root, show, step } = player;
-  const look = lookOf(root, show, cursors.length > 2 ? 1.4 : 1.9);
-  const slide = element("canvas", { width: SLIDE.width, height: SLIDE.height });
-  const context = slide.getContext("2d");
-  context.fillStyle = look.paper;
-  context.fillRect(0, 0, SLIDE.width, SLIDE.height);
-  const write = (words, x, y, size, room) => {
-    context.fillStyle = look.ink;
-    context.font = `${size}px ${look.font}`;
-    context.fillText(words, x, y, room);
+// One at a time, with its progress in the picture. `report` lets the browser paint that.
+export async function save(player, make) {
+  if (player.isSaving) return;
+  player.isSaving = true;
+  player.pause();
+  const report = (share) => {
+    player.notify(fill(player.texts.saving, { percent: Math.round(100 * share) }));
+    return new Promise((resolve) => setTimeout(resolve));
   };
-  const columns = Math.min(cursors.length, 2);
-  const width = (SLIDE.width - SLIDE.margin) / columns - SLIDE.margin;
-  const cellHeight = (SLIDE.height - 2 * SLIDE.margin) / Math.ceil(cursors.length / columns);
-  const height = cellHeight - 2 * SLIDE.line - 20;
-  const drawPanel = async (cursor, which) => {
-    const left = SLIDE.margin + (which % columns) * (width + SLIDE.margin);
-    const top = SLIDE.margin / 2 + Math.floor(which / columns) * cellHeight;
-    const { frame, reel, index } = cursor;
-    const heading = [reel.title, `${player.texts.step_axis} ${index}`, objectiveLine(cursor)]
-      .filter(Boolean)
-      .join(" · ");
-    write(heading, left, top + SLIDE.line - 8, 28, width);
-    write(frame.sentence, left, top + 2 * SLIDE.line - 4, 38 - 8 * (columns - 1), width);
-    const picture = new Picture();
-    picture.node.style.cssText = `position:fixed;left:-9999px;width:${width}px;height:${height}px`;
-    root.append(picture.node);
-    picture.layOut(show.view, cursor, look, player.box, 1);
-    picture.draw(player.display);
-    const chart = element("img", { src: await Plotly.toImage(picture.chart, { format: "png", width, height }) });
-    await chart.decode();
-    const y = top + 2 * SLIDE.line + 20;
-    for (const layer of [picture.backdrop, picture.points.canvas])
-      context.drawImage(layer, left + picture.margin.l, y + picture.margin.t);
-    context.drawImage(chart, left, y);
-    picture.destroy();
-    picture.node.remove();
-  };
-  await Promise.all(cursors.map(drawPanel));
-  write(show.view.caption, SLIDE.margin, SLIDE.height - 18, 22, SLIDE.width - 2 * SLIDE.margin);
-  slide.toBlob((blob) => download(blob, `k-means-step-${step}.png`));
+  try {
+    await report(0);
+    player.notify((await make(player, report)) ?? "");
+  } catch {
+    player.notify(player.texts.not_saved);
+  }
+  player.isSaving = false;
+  player.letGo();
 }
 
-function dataUrl(content, type) {
-  return new Promise((resolve) => {
+export async function savePicture(player) {
+  const { step, tools } = player;
+  const slide = new Slide(player, 1920);
+  slide.easels[0].picture.extraMarks = tools.marks;
+  for (const easel of slide.easels) easel.seek(step);
+  const canvas = await slide.paint().finally(() => slide.destroy());
+  canvas.toBlob((blob) => download(blob, `k-means-step-${step}.png`));
+}
+
+export async function saveFigure(player, report) {
+  (await figureOf(player, report)).toBlob((blob) => download(blob, "k-means-steps.png"));
+}
+
+// The browser draws the frames, and the server joins them into a GIF.
+export async function saveAnimation(player, report) {
+  const { last, show } = player;
+  const [steps, glides] = [chosenSteps(last, MOST_ANIMATED_STEPS), last <= MOST_GLIDING_STEPS];
+  const slide = new Slide(player, 1280);
+  const frames = [];
+  const keep = async (milliseconds) => {
+    const url = (await slide.paint()).toDataURL(show.view.photo ? "image/jpeg" : "image/png", 0.95);
+    frames.push([url.split(",")[1], milliseconds]);
+  };
+  try {
+    for (const [done, step] of steps.entries()) {
+      await report((0.9 * done) / steps.length);
+      const moves = slide.easels.map((easel) => easel.seek(step));
+      for (const share of glides && moves.some((glide) => glide.moves) ? GLIDE : []) {
+        for (const glide of moves) glide.drawAt(share);
+        await keep(MILLISECONDS.glide);
+      }
+      for (const glide of moves) glide.drawAt(1);
+      await keep(MILLISECONDS[step === last ? "end" : glides ? "step" : "quickStep"]);
+    }
+  } finally {
+    slide.destroy();
+  }
+  player.online.tab.send({ type: "animation", frames });
+  return fill(player.texts.saving, { percent: 90 });
+}
+
+export async function savePage({ bytes, show, step, display }) {
+  const blank = await fetch(show.blankPageUrl);
+  if (!blank.ok) throw new Error(blank.statusText);
+  const parts = repack(bytes, { cue: { step }, choices: choicesOf(display), check: null });
+  const zipped = await new Response(new Blob(parts).stream().pipeThrough(new CompressionStream("gzip"))).blob();
+  const url = await new Promise((resolve) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result);
-    reader.readAsDataURL(new Blob([content], { type }));
+    reader.readAsDataURL(zipped);
   });
-}
-
-// Everything travels as base64, so no name or cell of the visitor's can end a script early.
-export async function savePage({ bytes, online, show, step, display }) {
-  const plotly = await (await fetch(show.plotlyUrl)).blob();
-  const { cells, lines, byTruth } = display;
-  const start = `(${online.library})().playAlone("${await dataUrl(bytes, "application/octet-stream")}",
-    ${JSON.stringify({ step, cells, lines, byTruth })});`;
-  const script = async (source) => `<script src="${await dataUrl(source, "text/javascript;charset=utf-8")}"></script>`;
-  const page = `<!doctype html>
-<html lang="${show.language}"><head><meta charset="utf-8"><title>k-means lab</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>${online.styles}</style></head>
-<body class="km-alone"><main></main>${await script(plotly)}${await script(start)}</body></html>`;
-  download(new Blob([page], { type: "text/html" }), "k-means-run.html");
+  const [before, after] = (await blank.text()).split("@run@");
+  download(new Blob([before, url.split(",")[1], after], { type: "text/html" }), "k-means-run.html");
 }

@@ -68,6 +68,35 @@ export function channels(hex) {
   return [1, 3, 5].map((start) => parseInt(hex.slice(start, start + 2), 16));
 }
 
+// As an ImageData's pixel, without its opacity.
+export function packColour(red, green, blue) {
+  return red | (green << 8) | (blue << 16);
+}
+
+export function packColours(bytes) {
+  const packed = new Uint32Array(bytes.length / 3);
+  for (let i = 0; i < packed.length; i++) packed[i] = packColour(bytes[3 * i], bytes[3 * i + 1], bytes[3 * i + 2]);
+  return packed;
+}
+
+// Each point's mix of the clusters' colours, from its percentage in each.
+export function blendColours(percents, colours, k) {
+  const parts = colours.slice(0, k).map(channels);
+  const packed = new Uint32Array(percents.length / k);
+  for (let row = 0; row < packed.length; row++) {
+    let [red, green, blue, total] = [0, 0, 0, 0];
+    for (let j = 0; j < k; j++) {
+      const share = percents[row * k + j];
+      red += share * parts[j][0];
+      green += share * parts[j][1];
+      blue += share * parts[j][2];
+      total += share;
+    }
+    packed[row] = packColour(red / total, green / total, blue / total);
+  }
+  return packed;
+}
+
 export function inkOn(hex) {
   const [red, green, blue] = channels(hex);
   return 0.3 * red + 0.59 * green + 0.11 * blue > 125 ? "#000" : "#fff";

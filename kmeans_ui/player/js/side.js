@@ -1,92 +1,87 @@
-// What stands beside the picture: the sentence, the formula, the curve and the tabs.
+// What stands beside the picture: the sentence, its explanation, the curve and the tabs.
 
 import { Curve } from "./curve.js";
-import { button, element, fill, formatNumber } from "./dom.js";
+import { button, element, formatNumber } from "./dom.js";
+import { Explanation } from "./explanation.js";
+import { gap } from "./geometry.js";
+import { centroidsOf, isPlaced, rowsOf } from "./payload.js";
 import { centroidTable, checkTable, labelTable, sizeBars } from "./tables.js";
 
 export function objectiveLine({ frame, reel }) {
-  if (frame.objective === null && !frame.sizes) return "";
-  return `${reel.method.symbol} = ${formatNumber(frame.objective ?? Number.NaN, 9)}`;
+  if (!reel.method.objective || (frame.objective === null && !frame.sizes)) return "";
+  return `${reel.method.objective} = ${frame.score ?? "NaN"}`;
 }
 
-// The formulas come from the player's own source, never from a visitor.
-function typeset(markup) {
-  const node = element("div", { class: "km-maths", lang: "en" });
-  node.innerHTML = markup;
-  return node;
+// The total area of the squares on the screen, while centroids are dragged and keep their points.
+function objectiveInHand(frame, held) {
+  const [means, before] = [rowsOf(frame.means, 2), centroidsOf(frame)];
+  const growth = (mean, k) =>
+    isPlaced(mean) ? frame.sizes[k] * (gap(held[k], mean) ** 2 - gap(before[k], mean) ** 2) : 0;
+  return means.reduce((total, mean, k) => total + growth(mean, k), frame.objective);
+}
+
+// The curves of several reels: one for each objective among them.
+export class Curves {
+  constructor(player) {
+    this.player = player;
+    const methods = new Map(player.show.reels.map(({ method }) => [method.objective, method]));
+    this.curves = [...methods.values()].filter(({ objective }) => objective).map((method) => new Curve(method));
+    const parts = this.curves.map(({ method, legend, node }) => [
+      element("p", {}, element("b", {}, method.objective), " ", element("span", { class: "km-quiet" }, method.about)),
+      legend,
+      node,
+    ]);
+    this.node = element("div", { class: "km-side" }, parts);
+  }
+
+  draw() {
+    for (const curve of this.curves) curve.draw(this.player);
+  }
+
+  drawObjective() {}
 }
 
 export class Side {
   constructor(player) {
     this.player = player;
     const { texts, show } = player;
+    const { side, handsOn } = show.options;
     const { method } = show.reels[0];
-    this.curve = new Curve();
+    this.curve = new Curve(method);
     this.objective = element("b");
-    const curveTitle = element(
-      "p",
-      { class: "km-curve-title" },
-      this.objective,
-      element("span", { class: "km-quiet" }, method.objective),
-    );
-    if (show.options.side === "curve") {
-      this.node = element(
-        "div",
-        { class: "km-side" },
-        element("p", { class: "km-quiet" }, method.curve),
-        this.curve.legend,
-        this.curve.node,
-      );
-      return;
-    }
-    this.heading = element("p", { class: "km-heading" });
+    this.heading = element("p", { class: "km-heading", hidden: side === "plain" });
     this.sentence = element("p", { class: "km-sentence" });
     this.note = element("p", { class: "km-note" });
-    this.lesson = button(texts.lesson_link, () => player.emit({ type: "lesson" }), { class: "km-link", role: "link" });
-    this.formulas = Object.values(method.phases).map(({ name, formula, about }) => [
-      name,
-      element("div", {}, typeset(formula), element("p", { class: "km-quiet" }, about)),
-    ]);
-    const derivation = element(
-      "details",
-      { class: "km-derivation" },
-      element("summary", {}, method.question),
-      method.derivation.flatMap(([words, markup]) => [element("p", {}, words), typeset(markup)]),
-    );
-    this.sizes = element("div");
+    this.verdict = element("p", { class: "km-verdict" });
+    this.actions = element("div", { class: "km-actions" });
+    this.explanation = side === "full" && new Explanation(player, method);
+    this.sizes = element("div", { class: "km-sizes" });
     this.table = element("div");
+    this.score = element(
+      "p",
+      { class: "km-score" },
+      this.objective,
+      element("span", { class: "km-quiet" }, method.about),
+    );
     this.progress = element(
       "div",
-      {},
-      curveTitle,
+      { class: "km-progress" },
+      this.score,
       this.curve.node,
-      element("p", { class: "km-quiet" }, texts.sizes),
-      this.sizes,
+      side !== "plain" && [element("p", { class: "km-quiet" }, texts.sizes), this.sizes],
     );
     this.chooser = this.checkChooser();
-    const tabs = { progress: true, centroids: true, labels: show.view.truth, check: show.options.handsOn };
+    const tabs = { progress: true, centroids: !show.view.photo, labels: show.view.truth, check: handsOn };
     this.tabs = Object.keys(tabs)
       .filter((name) => tabs[name])
       .map((name) => button(texts[`tab_${name}`], () => player.change({ tab: name }), { "data-tab": name }));
-    this.story = element("div", { class: "km-story" }, this.heading, this.sentence, this.note, this.lesson);
+    const numbers = [element("div", { class: "km-tabs" }, this.tabs), this.progress, this.chooser, this.table];
     this.node = element(
       "div",
       { class: "km-side", tabindex: 0, role: "group", "aria-label": texts.details },
-      this.story,
-      show.options.side === "full" && [
-        element(
-          "div",
-          { class: "km-formula" },
-          this.formulas.map(([, node]) => node),
-        ),
-        derivation,
-      ],
-      show.options.side !== "story" && [
-        element("div", { class: "km-tabs" }, this.tabs),
-        this.progress,
-        this.chooser,
-        this.table,
-      ],
+      element("div", { class: "km-story" }, this.heading, this.sentence, this.note, this.verdict, this.actions),
+      this.explanation?.node,
+      { story: [], plain: this.progress }[side] ?? numbers,
     );
   }
 
@@ -109,29 +104,50 @@ export class Side {
 
   draw() {
     const { player } = this;
-    if (!this.story) return this.curve.draw(player);
-    const { texts, show, display } = player;
-    const { frame } = player.cursors[0];
-    this.heading.textContent = `${fill(texts.step_of, { step: player.step, last: player.last })} · ${frame.phase.name}`;
-    this.sentence.textContent = frame.sentence;
-    this.note.textContent = frame.note;
-    this.lesson.hidden = !(show.options.handsOn && frame.empty.length);
-    for (const [phase, node] of this.formulas) node.hidden = phase !== frame.phase.name;
-    const tab = this.tabs.some((node) => node.dataset.tab === display.tab) ? display.tab : "progress";
+    const [cursor] = player.cursors;
+    this.drawStory(cursor.frame);
+    if (this.explanation) this.explanation.draw(cursor, player.display.explain);
+    const { tab: chosen } = player.display;
+    // The distances of a checked point could be a question's answer.
+    const isOffered =
+      this.tabs.some((node) => node.dataset.tab === chosen) && !(chosen === "check" && player.isPredicting);
+    const tab = isOffered ? chosen : "progress";
     for (const node of this.tabs) node.setAttribute("aria-pressed", node.dataset.tab === tab);
     this.progress.hidden = tab !== "progress";
     this.chooser.hidden = tab !== "check";
     const tableOf = { centroids: centroidTable, labels: labelTable, check: checkTable }[tab];
     this.table.replaceChildren(...(tableOf?.(player) ?? []));
     if (tab !== "progress") return;
-    this.objective.textContent = objectiveLine(player.cursors[0]) || show.reels[0].method.symbol;
-    const bars = [player.cursors[0].frame.sizes].join();
+    this.drawObjective();
+    const bars = [cursor.frame.sizes, cursor.frame.colours].join();
     if (bars !== this.bars) this.sizes.replaceChildren(...sizeBars(player));
     this.bars = bars;
+    if (player.look.isPlain) this.curve.node.hidden = cursor.reel.frames.filter(({ score }) => score).length < 5;
     this.curve.draw(player);
   }
 
-  destroy() {
-    this.curve.destroy();
+  drawStory(frame) {
+    const { player } = this;
+    this.heading.textContent = `${player.position} · ${frame.phase.name}`;
+    this.sentence.textContent = frame.sentence;
+    this.note.textContent = player.isPredicting && player.coming ? "" : frame.note;
+    const [isGood, headline, words] = frame.verdict ?? [];
+    this.verdict.hidden = !frame.verdict;
+    this.verdict.dataset.good = isGood;
+    this.verdict.replaceChildren(element("b", {}, headline), ` ${words}`);
+    const actions = JSON.stringify(frame.actions);
+    if (actions !== this.shownActions)
+      this.actions.replaceChildren(...frame.actions.map((action) => player.buttonFor(action)));
+    this.shownActions = actions;
+  }
+
+  drawObjective() {
+    const { cursors, pictures, look } = this.player;
+    const [{ frame, reel }] = cursors;
+    const { held } = pictures[0];
+    const score =
+      frame.means && held?.length === frame.sizes.length ? formatNumber(objectiveInHand(frame, held), 3) : frame.score;
+    this.objective.textContent = objectiveLine({ reel, frame: { ...frame, score } }) || reel.method.objective;
+    this.score.hidden = look.isPlain && !score;
   }
 }

@@ -8,7 +8,8 @@ export function clusterName(look, k) {
   return element("span", { class: "km-name" }, swatch(look, k), String(k));
 }
 
-export function sizeBars({ cursors: [{ frame }], look, texts }) {
+export function sizeBars({ cursors: [{ frame }], look: usual, texts }) {
+  const look = frame.colours ? { colours: frame.colours, symbols: [] } : usual;
   const sizes = frame.sizes ?? [];
   if (!sizes.length) return [element("p", { class: "km-quiet" }, texts.no_clusters_yet)];
   const largest = Math.max(...sizes, 1);
@@ -27,12 +28,13 @@ export function sizeBars({ cursors: [{ frame }], look, texts }) {
   );
 }
 
-export function centroidTable({ cursors: [{ frame }], look, show: { view } }) {
+export function centroidTable({ cursors: [{ frame, reel }], look, show: { view } }) {
   const columns = view.oneColumn ? 1 : 2;
   const digits = (value) =>
     Math.abs(value) >= 1e-3 && Math.abs(value) < 100 ? value.toFixed(8) : formatNumber(value, 10);
   const rows = centroidsOf(frame).map((place, k) => [clusterName(look, k), ...place.slice(0, columns).map(digits)]);
-  return [table(["μ", ...view.names.slice(0, columns)], rows)];
+  const exact = frame.objective !== null && `${reel.method.objective} = ${formatNumber(frame.objective, 9)}`;
+  return [table(["μ", ...view.names.slice(0, columns)], rows), element("p", { class: "km-quiet" }, exact)];
 }
 
 export function labelTable({ cursors: [{ frame, labels }], look, texts, show: { view }, display }) {

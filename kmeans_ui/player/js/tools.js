@@ -1,9 +1,12 @@
 // What a click or a drag means under the tool in use, and the banner that explains it.
 
 import { button, element, fill } from "./dom.js";
-import { centroidsOf, isPlaced, lastPlaces, rowNumber } from "./payload.js";
+import { gap } from "./geometry.js";
+import { centroidsOf, isPlaced, lastPlaces, pointAt, rowNumber } from "./payload.js";
 import { Quiz } from "./quiz.js";
 import { startStroke } from "./sketch.js";
+
+const MOST_TO_SNAP_TO = 100;
 
 export class Tools {
   constructor(player) {
@@ -27,6 +30,7 @@ export class Tools {
 
   use(tool) {
     const { player } = this;
+    tool ??= player.mustPlace ? "place" : null;
     this.placed = [];
     this.quiz.reset();
     if (tool === "predict") this.quiz.ask();
@@ -41,13 +45,13 @@ export class Tools {
     return this.canGrab(picture, pixels) ? "grab" : "";
   }
 
-  canGrab(picture, pixels, slack) {
-    return (
-      this.player.show.options.movable &&
-      !this.aiming &&
-      !this.quiz.question &&
-      picture.centroidNear(pixels, slack) >= 0
-    );
+  canGrab(picture, pixels, slack = 2) {
+    const { movable, movableRow } = this.player.show.options;
+    if (movableRow !== null) {
+      const place = picture.heldPoint ?? pointAt(picture.view, movableRow);
+      return gap(picture.viewport.toPixels(place), pixels) <= 14 + slack;
+    }
+    return movable && !this.aiming && !this.quiz.question && picture.centroidNear(pixels, slack) >= 0;
   }
 
   // The drag that starts at these pixels, if it is ours and not Plotly's.
@@ -58,24 +62,48 @@ export class Tools {
       return startStroke(picture, pixels, this.tool === "erase", send);
     }
     const slack = byTouch ? 12 : 2;
-    if (!this.canGrab(picture, pixels, slack)) return null;
+    return this.canGrab(picture, pixels, slack) ? this.take(picture, picture.centroidNear(pixels, slack)) : null;
+  }
+
+  // A drag of this centroid or, where a point can be moved, of that.
+  take(picture, cluster) {
+    const { player } = this;
     player.pause();
-    const cluster = picture.centroidNear(pixels, slack);
+    if (!player.show.options.movable) return this.takePoint(picture);
     // Centroids that are still held are those of a drag that the server has yet to answer.
     const { held: before, cursor } = picture;
     const places = before ?? lastPlaces(cursor.reel, cursor.index);
     const hold = (held) => {
       picture.held = held;
       picture.draw(picture.display);
+      player.side?.drawObjective();
     };
     return {
       move: (to) => hold(places.with(cluster, this.placeAt(picture, to))),
-      drop: () => player.emit({ type: "place", centroids: picture.held }),
+      drop: () => player.emit({ type: "place", places: picture.held }),
       cancel: () => hold(before),
     };
   }
 
-  placeAt({ viewport, view }, pixels) {
+  takePoint(picture) {
+    const { player } = this;
+    const hold = (place) => {
+      for (const each of player.pictures) each.heldPoint = place;
+      player.draw();
+    };
+    const within = ([across, down], { width, height }) =>
+      [across, down].map((at, i) => Math.max(8, Math.min([width, height][i] - 8, at)));
+    return {
+      move: (to) => hold(this.placeAt(picture, within(to, picture.viewport))),
+      drop: () => player.emit({ type: "place", places: [picture.heldPoint] }),
+      cancel: () => hold(null),
+    };
+  }
+
+  placeAt({ viewport, view, points }, pixels) {
+    const snaps = this.player.show.options.handsOn && points.visible.length <= MOST_TO_SNAP_TO;
+    const row = snaps ? points.rowNear(pixels, 12) : -1;
+    if (row >= 0) return pointAt(view, row).map((value, axis) => (axis && view.oneColumn ? 0 : value));
     const [x, y] = viewport.toData(pixels).map((value) => viewport.rounded(value));
     return [x, view.oneColumn ? 0 : y];
   }
@@ -103,7 +131,7 @@ export class Tools {
     const { player } = this;
     picture.held = this.placed = [...this.placed, this.placeAt(picture, pixels)];
     const done = this.placed.length >= player.show.k;
-    if (done) player.emit({ type: "place", centroids: this.placed });
+    if (done) player.emit({ type: "place", places: this.placed });
     player.change({ tool: done ? null : "place" });
   }
 
@@ -129,7 +157,7 @@ export class Tools {
     else if (tool) [words, ...controls] = [texts.draw_how, choice("spray"), choice("erase")];
     banner.hidden = !tool;
     const leave = button(tool === "place" ? texts.cancel : texts.done, () => this.use(null), { class: "km-leave" });
-    banner.replaceChildren(element("span", {}, words), ...controls, leave);
+    banner.replaceChildren(element("span", {}, words), ...controls, player.mustPlace ? "" : leave);
     this.words = words;
     stage.tabIndex = this.aiming ? 0 : -1;
     if (this.aiming) stage.focus({ preventScroll: true });

@@ -41,9 +41,9 @@ function broken(paths) {
   return paths.flatMap((path) => [...path, null]);
 }
 
-export function cellTrace(polygons, look) {
+export function outlineTrace(name, polygons, color, width) {
   const outlines = polygons.filter((polygon) => polygon.length).map((polygon) => [...polygon, polygon[0]]);
-  return scatter("cells", "lines", broken(outlines), { line: { color: look.faint, width: look.magnify } });
+  return scatter(name, "lines", broken(outlines), { line: { color, width } });
 }
 
 // The places that each centroid has left, latest last.
@@ -70,7 +70,7 @@ export function trailTraces(past, centroids, look) {
 }
 
 export function centroidSize(k, look) {
-  return (k > 30 ? 17 : 24) * look.magnify;
+  return (k > 30 || look.isCramped ? 17 : 24) * look.magnify;
 }
 
 // Those without points are drawn again, hollow and on top, so that no neighbour hides them.
@@ -82,7 +82,7 @@ export function centroidTraces(centroids, empty, look) {
       "markers+text",
       clusters.map((k) => (isPlaced(centroids[k]) ? centroids[k] : null)),
       {
-        text: clusters.map(String),
+        text: clusters.map((k) => (look.isPlain ? "" : String(k))),
         textfont: { size: size * 0.56, weight: 700, color: ink },
         marker: { size, color: fill, line: { width: 2 * look.magnify, color: rim } },
       },
@@ -103,7 +103,8 @@ export function centroidTraces(centroids, empty, look) {
     : [all];
 }
 
-const MARK_SIZES = { ring: 20, halo: 38, cross: 13 };
+const MARK_SIZES = { ring: 20, halo: 38, box: 36, cross: 13, dot: 13, label: 0 };
+const MARK_SYMBOLS = { box: "square-open", cross: "x-thin-open", dot: "circle" };
 
 export function markTraces(marks, look, viewport) {
   const spots = marks.filter((mark) => mark.kind !== "jump");
@@ -118,10 +119,10 @@ export function markTraces(marks, look, viewport) {
       spots.map((mark) => mark.at),
       {
         text: spots.map((mark) => plotlyText(mark.label ?? "")),
-        textposition: spots.map((mark) => labelSide(viewport.toPixels(mark.at), viewport, look.magnify)),
+        textposition: spots.map((mark) => labelSide(mark, viewport, look.magnify)),
         textfont: { size: 14 * look.magnify, weight: 700, color: spots.map(colour), shadow: haloOf(look.paper) },
         marker: {
-          symbol: spots.map((mark) => (mark.kind === "cross" ? "x-thin-open" : "circle-open")),
+          symbol: spots.map((mark) => MARK_SYMBOLS[mark.kind] ?? "circle-open"),
           size: spots.map((mark) => MARK_SIZES[mark.kind] * look.magnify),
           color: spots.map(colour),
           line: { width },
@@ -131,9 +132,11 @@ export function markTraces(marks, look, viewport) {
   ];
 }
 
-function labelSide([across, down], { width }, magnify) {
-  const margin = 55 * magnify;
-  return `${down < margin ? "bottom" : "top"} ${across < margin ? "right" : across > width - margin ? "left" : "center"}`;
+function labelSide({ at, label }, viewport, magnify) {
+  const [across, down] = viewport.toPixels(at);
+  const reach = magnify * [...(label ?? "")].reduce((sum, sign) => sum + (sign < "\u3000" ? 4 : 7), 10);
+  const side = across < reach ? "right" : across > viewport.width - reach ? "left" : "center";
+  return `${down < 55 * magnify ? "bottom" : "top"} ${side}`;
 }
 
 function haloOf(colour) {

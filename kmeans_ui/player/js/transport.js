@@ -1,6 +1,6 @@
 // Back, Next, Play, the scrubber, and the keys that do the same.
 
-import { button, element, fill, iconButton } from "./dom.js";
+import { button, element, iconButton } from "./dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 
@@ -26,11 +26,15 @@ export class Transport {
     });
     this.position = element("span", { class: "km-position" });
     const { first, back, next, end, play, scrubber, position } = this;
-    this.node = element("div", { class: "km-transport" }, first, back, next, end, play, speed, scrubber, position);
+    this.isPlain = player.show.options.side === "plain";
+    const controls = this.isPlain ? [back, next, play] : [first, back, next, end, play, speed, scrubber, position];
+    this.node = element("div", { class: "km-transport" }, controls);
   }
 
   draw() {
-    const { step, last, texts, coming, playing, tools } = this.player;
+    const { step, last, shownLast, position, texts, coming, playing, tools, show } = this.player;
+    this.node.hidden = !last && !show.options.handsOn;
+    this.play.hidden = this.isPlain && last < 7;
     this.next.textContent = tools.quiz.question ? texts.next_skip : (coming?.phase.button ?? texts.next_none);
     this.play.textContent = playing ? texts.pause : texts.play;
     // `disabled` would throw a keyboard user's focus away at either end.
@@ -38,27 +42,39 @@ export class Transport {
     for (const node of [this.next, this.end]) node.setAttribute("aria-disabled", step === last);
     this.scrubber.max = last;
     this.scrubber.value = step;
-    this.scrubber.setAttribute("aria-valuetext", fill(texts.step_of, { step, last }));
-    this.position.textContent = `${step} / ${last}`;
+    this.scrubber.setAttribute("aria-valuetext", position);
+    this.scrubber.style.visibility = shownLast === null ? "hidden" : "";
+    this.position.textContent = `${step} / ${shownLast ?? "?"}`;
   }
 }
 
-const OWN_KEYS =
-  "input:not([type=checkbox], [type=file]), textarea, select, [role=slider], [role=tab], [role=radio], [role=option], [role=grid], canvas";
+const FIELDS = "textarea, input:is([type=text], [type=number], [type=search], :not([type])):not([role=combobox])";
+const ALWAYS_OWN_KEYS =
+  "[aria-expanded=true][role=combobox], [role=option], [role=grid], [role=dialog], .km-handles, .km-stage[tabindex='0']";
+const OWN_KEYS = "input:not([type=checkbox], [type=file]), select, [role=slider], [role=tab], [role=radio], canvas";
 
 export function listenToKeys(player, signal) {
-  // After a click, space plays. After Tab, it presses the focused control, as keyboard users expect.
-  let tabbing = false;
-  document.addEventListener("pointerdown", () => (tabbing = false), { signal, capture: true });
-  const onKey = (event) => {
+  // A control keeps its keys for a visitor who tabbed to it, or who is typing in it. After a
+  // click, they step and play.
+  let [tabbing, typing] = [false, false];
+  const listen = (type, listener) => document.addEventListener(type, listener, { signal, capture: true });
+  listen("pointerdown", ({ target }) => {
+    [tabbing, typing] = [false, target.matches(FIELDS)];
+  });
+  listen("input", ({ target, isTrusted }) => (typing ||= isTrusted && target.matches(FIELDS)));
+  listen("keydown", (event) => {
     const { key, target } = event;
     tabbing ||= key === "Tab";
+    if (key === "Enter" && target.matches("input")) typing = false;
     if (key === "Escape") return player.escape();
-    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing) return;
     const clicker = player.display.presenting && key.startsWith("Page");
     const onScrubber = target === player.transport.scrubber && key === " ";
-    if (target.closest?.(OWN_KEYS) && !clicker && !onScrubber) return;
-    if (key === " " && tabbing && target.closest("button, summary, input, a") && !onScrubber) return;
+    const isTaken =
+      target.closest(ALWAYS_OWN_KEYS) ||
+      (target.matches(FIELDS) && (typing || tabbing || target.matches("textarea"))) ||
+      (tabbing && target.closest(key === " " ? `${OWN_KEYS}, button, summary, input, a` : OWN_KEYS));
+    if (isTaken && !clicker && !onScrubber) return;
     const action = {
       ArrowRight: () => player.next(),
       ArrowLeft: () => player.back(),
@@ -67,8 +83,8 @@ export function listenToKeys(player, signal) {
     }[key];
     if (!action) return;
     event.preventDefault();
+    event.stopPropagation();
     if (key === " " && !tabbing) target.blur?.();
     action();
-  };
-  document.addEventListener("keydown", onKey, { signal });
+  });
 }

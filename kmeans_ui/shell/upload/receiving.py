@@ -15,11 +15,11 @@ from kmeans_core.data.records import (
     ReadOptions,
 )
 from kmeans_core.data.tables import kind_of
-from kmeans_ui.compute.reading import reading_task
+from kmeans_ui.compute.reading import read_as_photo, read_as_table, reading_task
 from kmeans_ui.compute.store import KEEP_SECONDS
 from kmeans_ui.compute.tabs import Slot, Use
 from kmeans_ui.session import changes
-from kmeans_ui.session.settings import Settings
+from kmeans_ui.session.settings import OWN_PHOTO, Change, Settings
 from kmeans_ui.session.upload import PASTED, File
 from kmeans_ui.shell import internals
 from kmeans_ui.shell.figures import preload_charts
@@ -32,6 +32,10 @@ from kmeans_ui.texts import Texts, literal
 _SEPARATOR_NAMES = dict(
     zip(SEPARATORS, ("tab", "semicolon", "comma", "bar", "spaces", "none"), strict=True)
 )
+_ON_ARRIVAL: dict[Use, Change] = {
+    "own": lambda s: changes.choose_data(s, "upload"),
+    "photo": lambda s: changes.choose_photo(changes.choose_data(s, "photo"), OWN_PHOTO),
+}
 
 
 def slot(use: Use = "own") -> Slot:
@@ -79,10 +83,9 @@ def show_paste_box(text: Texts) -> None:
 def read_what_has_arrived(text: Texts, use: Use = "own") -> None:
     place = slot(use)
     if place.refusal is None and (file := place.waiting):
-        is_read = result_of(
-            reading_task(place, file, text("data.reading")), on_cancel=place.dismiss
-        )
-        apply(lambda s: changes.choose_data(s, "upload") if is_read and use == "own" else s)
+        read = read_as_photo if use == "photo" else read_as_table
+        is_read = result_of(reading_task(place, file, read, text("data.reading")), place.dismiss)
+        apply(_ON_ARRIVAL[use] if is_read and use in _ON_ARRIVAL else lambda s: s)
 
 
 def show_refusal(text: Texts, all_options: bool, use: Use = "own") -> None:

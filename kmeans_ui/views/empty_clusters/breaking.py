@@ -5,8 +5,8 @@ import streamlit as st
 
 from kmeans_core.data.preparing import Floats
 from kmeans_core.lloyd import squared_distances
-from kmeans_ui.compute.editing import drag_in_lesson
 from kmeans_ui.player import Options, Reel, brief
+from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.figures import show_table
 from kmeans_ui.shell.widgets import does
@@ -30,7 +30,7 @@ _FIRST_ASSIGN = 1
 def show_break(s: Settings) -> str:
     example, text = from_partition("nan"), s.text
     show_task(text("lesson.break.task", count=N, k=K))
-    options = Options(side="numbers", focus=crowd_box(example))
+    options = Options(side="numbers", focus=crowd_box(example), goal=example.failing_step)
     play(s, example.data, [story_of_the_break(example, text)], options)
     return text("lesson.break.takeaway")
 
@@ -74,7 +74,7 @@ def show_division(s: Settings) -> str:
     show_task(text("lesson.division.task", cluster=cluster))
     picture, sums = st.columns([5, 4], gap="medium")
     with picture:
-        play(s, example.data, [brief(example.reel(text))], Options(side="none"))
+        play(s, example.data, [brief(example.reel(text))], Options(side="none", goal=step + 2))
     with sums:
         head = [text(f"player.{name}") for name in ("centroid", "sum", "count", "mean")]
         names = {cluster: f"{cluster} ({text('player.empty')})"}
@@ -119,13 +119,13 @@ def show_drag(s: Settings) -> str:
         notes = {_FIRST_ASSIGN: text("lesson.drag.survived")}
     else:
         notes = {0: text("lesson.drag.healthy")}
-    options = Options(side="numbers", movable=True)
+    options = Options(side="numbers", movable=True, goal=step)
     play(s, example.data, [retold(example.reel(text), notes)], options)
-    return text("lesson.drag.takeaway")
+    return "" if step is None else text("lesson.drag.takeaway")
 
 
 def _send_away(s: Settings) -> Settings:
-    return drag_in_lesson(s, np.array([_FAR_AWAY, *blob_means()[1:]]))
+    return changes.drop_in_lesson(s, (_FAR_AWAY, *blob_means()[1:].tolist()))
 
 
 SCREENS = (

@@ -14,4 +14,4 @@ PARTS = {
 
 
 def show_lesson(s: Settings) -> None:
-    show_screens(s, PARTS)
+    show_screens(s, "lesson", PARTS)

@@ -40,7 +40,7 @@ def show_repair(s: Settings) -> str:
     )
     if examples := [from_partition(name) for name in chosen]:
         reels = [brief(example.reel(text, names[example.on_empty])) for example in examples]
-        play(s, examples[0].data, reels, Options(side="none"))
+        play(s, examples[0].data, reels, Options(side="none", goal=step))
     else:
         st.info(text("lesson.repair.none_chosen"))
     return text("lesson.repair.takeaway")

@@ -49,7 +49,7 @@ def show_downloads(s: Settings, found: Found) -> None:
         download_button(
             text("results.get_report"),
             name,
-            lambda: report_of(segments, source, fault, text),
+            lambda: report_of(found.data, segments, source, fault, text),
             s.file,
         )
         st.markdown(text("results.segments_file_note"))
@@ -103,7 +103,7 @@ def _offer_rows(s: Settings, found: Found) -> None:
     (n, d), added = found.data.points.shape, 6 + (found.data.truth is not None)
     obstacle = _obstacle(s.text, export.check_fits_excel, n, d + added)
     builds = (lambda: export.to_csv(frame()), lambda: export.to_excel(frame()))
-    _offer(s.text, "rows", f"{s.data}-clusters", builds, "", obstacle)
+    _offer(s.text, "rows", f"{s.data}-clusters", builds, s.file, obstacle)
     st.caption(s.text("results.added_note"))
 
 

@@ -15,6 +15,7 @@ from kmeans_ui.shell.widgets import does, tie
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import percent
 from kmeans_ui.views.results import charts, wording
+from kmeans_ui.views.results.traits import deciders_markup, traits_markup
 
 
 def show_segments(s: Settings, found: Found) -> None:
@@ -35,7 +36,7 @@ def show_segments(s: Settings, found: Found) -> None:
                 st.button(text("results.show_mine"), type="tertiary", **mine)
     with picture, st.container(gap="xsmall"):
         _show_picture(s, found)
-        st.html(f"<p>{escape(wording.deciders(segments, text))}</p>")
+        st.html(deciders_markup(found.data, segments, text))
         how = " ".join([*wording.preparation(segments, text), *wording.samples(segments, text)])
         st.html(f"<small>{escape(how)}</small>")
 
@@ -66,8 +67,7 @@ def _show_segment(s: Settings, found: Found, segment: int) -> None:
             wording.status(segments, segment, text),
         )
         st.html(f"{size} &nbsp;<span {badge}>{status}</span>", width="content")
-    own, others = map(escape, wording.traits(segments, segment, text))
-    st.html(f'<p class="km-traits">{own}<small>{others}</small></p>')
+    st.html(traits_markup(found.data, segments, segment, text))
 
 
 def _show_picture(s: Settings, found: Found) -> None:

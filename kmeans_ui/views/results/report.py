@@ -4,16 +4,18 @@ from html import escape
 from pathlib import Path
 
 from kmeans_core.segments import Segments
+from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.palette import colour
 from kmeans_ui.shell.figures import table_markup
 from kmeans_ui.texts import Texts
 from kmeans_ui.views.results import wording
 from kmeans_ui.views.results.profiles import profile_note, profile_table
+from kmeans_ui.views.results.traits import deciders_markup, traits_markup
 
 _SEGMENTS_A_TABLE = 5  # as many as fit across a sheet of paper
 
 
-def report_of(segments: Segments, source: str, fault: str, text: Texts) -> bytes:
+def report_of(data: Dataset, segments: Segments, source: str, fault: str, text: Texts) -> bytes:
     """`fault` is what is wrong with the run that gave the segments, if anything is."""
     title = escape(text("results.report.title", name=source))
     styles = "".join(
@@ -26,8 +28,8 @@ def report_of(segments: Segments, source: str, fault: str, text: Texts) -> bytes
         f"<title>{title}</title><style>{styles}</style></head><body><main><h1>{title}</h1>",
         f"<p><b>{head}</b>{''.join(rest)}</p>",
         f"<h2>{text('results.tab.clusters')}</h2>",
-        *(_segment(segments, segment, text) for segment in range(segments.k)),
-        f"<p>{escape(wording.deciders(segments, text))}</p>",
+        *(_segment(data, segments, segment, text) for segment in range(segments.k)),
+        deciders_markup(data, segments, text),
         f"<h2>{text('results.tab.centroids')}</h2>",
         *_profiles(segments, text),
         f"<p><small>{profile_note(segments, text)}</small></p>",
@@ -38,8 +40,7 @@ def report_of(segments: Segments, source: str, fault: str, text: Texts) -> bytes
     return "\n".join(parts).encode(errors="replace")
 
 
-def _segment(segments: Segments, segment: int, text: Texts) -> str:
-    own, others = map(escape, wording.traits(segments, segment, text))
+def _segment(data: Dataset, segments: Segments, segment: int, text: Texts) -> str:
     width = segments.sizes[segment] / segments.sizes.sum()
     badge = f'<span class="km-status km-{segments.statuses[segment]}">'
     return (
@@ -47,7 +48,7 @@ def _segment(segments: Segments, segment: int, text: Texts) -> str:
         f"<p>{wording.size(segments, segment, text)} "
         f"{badge}{wording.status(segments, segment, text)}</span></p>"
         f'<div class="km-bar"><i style="width:{width:.2%};background:{colour(segment)}"></i></div>'
-        f'<p class="km-traits">{own}<small>{others}</small></p></section>'
+        f"{traits_markup(data, segments, segment, text)}</section>"
     )
 
 

@@ -48,9 +48,7 @@ def _point_check(s: Settings, data: Dataset, trace: Trace, row_number: int) -> D
     return {
         "kind": "point",
         "at": result_of(view_task(s, data)).place(point)[0],
-        "sentence": sentence
-        if data.row_names is None
-        else f"{data.row_names[found[0]]}: {sentence}",
+        "sentence": f"{name}: {sentence}" if (name := data.row_name(found[0])) else sentence,
         "squared": squared,
         "distances": np.sqrt(squared),
         "nearest": ranked.argmin(axis=1).astype(np.uint8),

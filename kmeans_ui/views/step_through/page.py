@@ -6,28 +6,33 @@ from itertools import pairwise
 import numpy as np
 import streamlit as st
 
+from kmeans_core.data.photos import indexed_png
 from kmeans_core.errors import InputError
 from kmeans_core.metrics import adjusted_rand
 from kmeans_core.trace import Trace
-from kmeans_ui.compute.runs import initialiser_name, run_task
+from kmeans_ui.compute.runs import initialiser_name, run_task, view_task
 from kmeans_ui.compute.sources import can_draw, data_of
-from kmeans_ui.player import Frame, Options, Reel, reel_of
+from kmeans_ui.player import Action, Frame, Options, Reel, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.k_means import k_means
+from kmeans_ui.player.questions import with_questions
+from kmeans_ui.session import changes
 from kmeans_ui.session.drawing import MOST_POINTS_UNDER_A_DRAWING
-from kmeans_ui.session.settings import Settings
+from kmeans_ui.session.settings import LESSON, TOUR, Settings
+from kmeans_ui.shell.app import page_sidebar
 from kmeans_ui.shell.player import show_player
+from kmeans_ui.shell.widgets import does, download_button
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
-from kmeans_ui.views.step_through import worksheet
+from kmeans_ui.views.step_through import ending, worksheet
 from kmeans_ui.views.step_through.checking import current_check
-from kmeans_ui.views.step_through.questions import with_questions
 
 _FOLD_PIXELS = 72
 _RECOVERED = 0.95  # an adjusted Rand index from which k-means cannot be said to fail
 
 
 def show_step_through(s: Settings) -> None:
+    _show_title(s)
     data = data_of(s)
     with st.container():
         trace, reel = _run_or_canvas(s, data)
@@ -39,6 +44,26 @@ def show_step_through(s: Settings) -> None:
     show_player(s, data, [reel], options, key="player", caption=caption, extras=extras)
     if trace and has_worksheet:
         worksheet.show_worksheet(data, trace, s.text)
+    if trace and data.photo:
+        _offer_photo(s, data.key, trace, data.photo)
+    if trace:
+        ending.search_meanwhile(s, data, trace)
+
+
+def _show_title(s: Settings) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="title", gap="xsmall"):
+        st.html(f"<h1>k-means lab</h1> <span>{s.text('app.tagline')}</span>", width="stretch")
+        tour = does(lambda s: changes.turn_to(s, TOUR).but(part=None))
+        st.button(s.text("app.take_the_tour"), "take_the_tour", **tour)
+
+
+def _offer_photo(s: Settings, data_key: str, trace: Trace, size: tuple[int, int]) -> None:
+    def build() -> bytes:
+        return indexed_png(trace.labels.reshape(size), trace.centroids)
+
+    with page_sidebar():
+        name = f"photo-{trace.k}-colours.png"
+        download_button(s.text("photo.download"), name, build, data_key, width="stretch")
 
 
 def _run_or_canvas(s: Settings, data: Dataset) -> tuple[Trace | None, Reel]:
@@ -52,15 +77,17 @@ def _run_or_canvas(s: Settings, data: Dataset) -> tuple[Trace | None, Reel]:
         sentence = refusal if len(data.points) else s.text("steps.no_points")
         return None, Reel((Frame("init", sentence, np.empty((0, 2))),), k_means(s.text))
     reel = reel_of(trace, data, initialiser_name(s), s.on_empty, s.text)
-    return trace, with_questions(_for_newcomers(reel, s.text), trace)
+    reel = with_questions(_for_newcomers(reel, s.text), data.points, result_of(view_task(s, data)))
+    return trace, ending.with_verdict(s, data, trace, reel)
 
 
 def _for_newcomers(reel: Reel, text: Texts) -> Reel:
-    start, *frames = reel.frames
+    why = Action(text("steps.why_empty"), {"type": "lesson", "page": LESSON, "part": "break"})
+    frames = [replace(frame, actions=(why,)) if frame.empty else frame for frame in reel.frames]
     for index, (frame, coming) in enumerate(pairwise(tuple(frames))):
         if frame.phase == "update" and not frame.note and coming.cells and coming.rows is not None:
             frames[index] = replace(frame, note=text("steps.now_nearer"))
-    return replace(reel, frames=(replace(start, note=text("steps.idea")), *frames))
+    return replace(reel, frames=tuple(frames))
 
 
 def _caption(s: Settings, data: Dataset, trace: Trace) -> str:
@@ -77,7 +104,7 @@ def _caption(s: Settings, data: Dataset, trace: Trace) -> str:
             s.k == s.source.k == len(truth.names)
             and adjusted_rand(truth, trace.labels) < _RECOVERED
         )
-    about = f"names.data.{s.data}.credit"
+    about = f"photo.{s.photo}.credit" if data.photo else f"names.data.{s.data}.credit"
     return " ".join(map(s.text, [about] * (about in s.text) + [lesson] * holds))
 
 

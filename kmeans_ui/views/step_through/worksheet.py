@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import streamlit as st
 
 from kmeans_core.lloyd import squared_distances
@@ -33,7 +34,9 @@ def worksheet(data: Dataset, trace: Trace, text: Texts) -> Iterator[tuple[str, .
         step = trace.steps[index]
         lines = list((_assignments if step.phase == "assign" else _centroids)(data, step, text))
         if step.inertia is not None:
-            lines.append(("L", text("hands_on.sum_of_squares"), number(step.inertia, 6)))
+            lines.append(
+                (text("method.objective"), text("hands_on.sum_of_squares"), number(step.inertia, 6))
+            )
         for position, line in enumerate(lines):
             yield (f"{index} · {text(f'method.{step.phase}.name')}" * (position == 0), *line)
 
@@ -43,8 +46,9 @@ def _assignments(data: Dataset, step: Step, text: Texts) -> Iterator[Line]:
     for row, squared in enumerate(squared_distances(data.points, step.centroids)):
         point = data.points[row]
         values = ",  ".join(f"μ{k}: {number(value, 6)}" for k, value in enumerate(squared.tolist()))
+        name = data.row_name(row) or text("player.hover_row", row=data.row_number(row))
         yield (
-            text("hands_on.point", row=data.row_number(row), position=f"({listed(point)})"),
+            f"{name} ({listed(point)})",
             text("hands_on.squared_distances", values=values),
             text("hands_on.joins", cluster=step.labels[row]),
         )
@@ -55,7 +59,10 @@ def _centroids(data: Dataset, step: Step, text: Texts) -> Iterator[Line]:
         working = ""
         if step.labels is not None:
             members = data.points[step.labels == cluster]
-            terms = " + ".join(f"({listed(member)})" for member in members)
+            names = map(data.row_name, np.flatnonzero(step.labels == cluster).tolist())
+            terms = " + ".join(
+                f"{name}({listed(at)})" for name, at in zip(names, members, strict=True)
+            )
             mean = f"[{terms}] / {len(members)} = ({listed(members.sum(axis=0))}) / {len(members)}"
             working = mean if len(members) else text("hands_on.no_mean")
         yield text("hands_on.centroid", cluster=cluster), working, f"({listed(centroid)})"
