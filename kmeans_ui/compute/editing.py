@@ -13,7 +13,7 @@ from kmeans_ui.compute.store import STORE
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.narration import PLACED
 from kmeans_ui.session import changes
-from kmeans_ui.session.address import bad_value
+from kmeans_ui.session.address import bad_value, unpacked
 from kmeans_ui.session.coordinates import Rows, for_address, parse_rows
 from kmeans_ui.session.drawing import MOST_MARKS, Stroke
 from kmeans_ui.session.parsers import BadValueError
@@ -62,8 +62,8 @@ def apply_action(s: Settings, action: dict[str, Any]) -> Settings:
             data = data_of(s)
             if best := STORE.get(search_task(s, data).key):
                 return changes.place_start(s, _readable(best.centroids, data)).but(step="last")
-        case "lesson" if action["part"] in SCREENS.get(action["page"], ()):
-            return changes.turn_to(s, action["page"]).but(part=action["part"])
+        case "open":
+            return changes.end_detour(s).but(**unpacked(action["settings"]).chosen)
     return s
 
 

@@ -64,7 +64,9 @@ class Frame:
     question: tuple[Join, ...] | int | None = None
     means: Floats | None = None  # of its clusters; with these, the objective follows a drag
     covariances: Floats | None = None  # (k, d, d), drawn as ellipses
-    shares: Floats | None = None  # (n, k); blend the points' colours from this frame on
+    shares: NDArray[np.floating[Any]] | None = (
+        None  # (n, k); blend the points' colours from this frame on
+    )
 
 
 @dataclass(frozen=True)

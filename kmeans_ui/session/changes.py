@@ -87,6 +87,8 @@ def drop_in_lesson(s: Settings, places: Rows) -> Settings:
             return s.but(placed=places, earlier=s.placed or None)
         case "update", 1:
             return s.but(centre=places)
+        case "outlier", 1:
+            return s.but(stray=places, step="last")
     return s
 
 

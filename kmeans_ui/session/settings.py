@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from kmeans_core.comparison import REFERENCE
+from kmeans_core.data.generators import SHAPES
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui.session.coordinates import Points, Rows, for_address, parse_points, parse_rows
@@ -40,8 +41,8 @@ SPREADS = (0.0, 20.0)
 RATE_KS, RATE_NS, RATE_RUNS = (2, 20), (20, 5000), (10, 1000)
 LESSON_K, FARTHEST_DRAG = 5, 1_000_000
 
-HOME, TOUR, LESSON = "step_through", "tour", "empty_clusters"
-MENU = {"learn": (TOUR, HOME, LESSON, "compare"), "own": ("data", "choose_k", "results")}
+HOME, TOUR, LESSON, LIMITS = "step_through", "tour", "empty_clusters", "limits"
+MENU = {"learn": (TOUR, HOME, LESSON, "compare", LIMITS), "own": ("data", "choose_k", "results")}
 PAGES = tuple(page for pages in MENU.values() for page in pages)
 SCREENS = {
     TOUR: ("dots", "score", "assign", "update", "repeat", "stuck", "groups", "colours"),
@@ -49,6 +50,7 @@ SCREENS = {
         *("break", "division", "drag", "repair", "policies", "keep", "origin"),
         *("later", "rates", "map", "find"),
     ),
+    LIMITS: ("units", "outlier", "shapes", "soft", "collapse", "curves", "none", "yours"),
 }
 TOUR_K = 3
 OWN_PHOTO = "own"
@@ -210,6 +212,14 @@ class Settings:
     rate_runs = Setting[int](1000, whole(*RATE_RUNS))
     map_init = Setting[str]("random-partition", one_of(INITIALISERS))
     map_runs = Setting[int](200, whole(*RATE_RUNS))
+
+    # /limits
+    unit = Setting[str]("g", one_of(("g", "kg")))
+    stray = _positions(1)
+    shape = Setting[str]("", one_of(SHAPES, "round"))
+    copies = _switch(False)
+    cuts = Setting[int](3, whole(2, 6))
+    rival = Setting[str]("mixture", one_of(("mixture", "medoids")))
 
     # /compare
     compare = Setting[str]("race", one_of(("race", "seeding", "seeds", "optima")))

@@ -45,6 +45,12 @@ def show_sidebar(s: Settings) -> st.delta_generator.DeltaGenerator:
     return own_controls
 
 
+def show_run_controls(s: Settings) -> None:
+    """For a lesson's screen that works on the visitor's own data."""
+    for show_part in (_data, _k, _start):
+        show_part(s)
+
+
 def _way_back(s: Settings) -> None:
     if s.before:
         label = s.text("app.back_to", page=s.text(f"app.page.{changes.end_detour(s).page}"))

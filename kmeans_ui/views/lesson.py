@@ -23,7 +23,7 @@ class Screen:
     name: str  # in the address; its title is `<topic>.<name>.title`
     # Draws the screen. It returns the sentence to take away, or "" while that is yet to be earned.
     show: Callable[[Settings], str]
-    opening_step: Callable[[], int] = lambda: 0
+    opening_step: Callable[[], int | str] = lambda: 0
 
 
 # Screens under the name of their part, whose title is `<topic>.part.<name>`.

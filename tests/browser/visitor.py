@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER
+from kmeans_ui.session.settings import MENU
+from kmeans_ui.texts import LANGUAGES, Texts
 
 SEGMENTS = "A solid segment comes back"  # on the first screen of Results, and nowhere else
 _CHART = f"{PLAYER} .km-stage .km-chart"
@@ -45,8 +47,24 @@ class Visitor:
         return self.settle()
 
     def turn_to(self, page, words):
-        self.page.get_by_role("link", name=page, exact=True).click()
+        self.follow(page)
         return self.shows(words)
+
+    def follow(self, page):
+        """The two clicks that lead to a page."""
+        group = next(
+            text(f"app.menu.{group}")
+            for text in map(Texts, LANGUAGES)
+            for group, names in MENU.items()
+            if page in [text(f"app.page.{name}") for name in names]
+        )
+        self.page.get_by_test_id("stHeader").get_by_text(group, exact=True).click()
+        self.page.get_by_role("link", name=page, exact=True).click()
+
+    def switch(self, name, on=True):
+        self.player.locator("summary", has_text="Show").click()
+        self.player.get_by_label(name).set_checked(on)
+        self.page.keyboard.press("Escape")
 
     def upload(self, content, name="mine.csv", within=None, place=0):
         file = {"name": name, "mimeType": "text/csv", "buffer": content}

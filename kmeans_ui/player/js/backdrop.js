@@ -17,7 +17,7 @@ export function paintBackdrop(picture, regions, sites) {
     for (const corner of region) context.lineTo(...corner);
     context.fill();
   });
-  if (view.x.length <= MOST_NAMED && !look.isPlain) paintNames(context, picture);
+  if (view.x.length <= MOST_NAMED && look.namesPoints) paintNames(context, picture);
   if (display.lines || display.squares) paintDistances(context, picture, sites);
 }
 

@@ -21,6 +21,7 @@ export function lookOf(root, show, magnify, forPrint = false) {
     magnify,
     colours,
     symbols,
+    namesPoints: !show.options.switches,
     isPlain: show.options.side === "plain",
     faint: dark ? "#70767f" : "#a3a8b0",
     alarm: dark ? "#ff7b7b" : "#c4122f",

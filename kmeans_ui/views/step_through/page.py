@@ -8,11 +8,10 @@ import streamlit as st
 
 from kmeans_core.data.photos import indexed_png
 from kmeans_core.errors import InputError
-from kmeans_core.metrics import adjusted_rand
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.runs import initialiser_name, run_task, view_task
 from kmeans_ui.compute.sources import can_draw, data_of
-from kmeans_ui.player import Action, Frame, Options, Reel, reel_of
+from kmeans_ui.player import Frame, Options, Reel, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.k_means import k_means
 from kmeans_ui.player.questions import with_questions
@@ -26,9 +25,9 @@ from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
 from kmeans_ui.views.step_through import ending, worksheet
 from kmeans_ui.views.step_through.checking import current_check
+from kmeans_ui.views.step_through.pointers import caption_and_link, link_to
 
 _FOLD_PIXELS = 72
-_RECOVERED = 0.95  # an adjusted Rand index from which k-means cannot be said to fail
 
 
 def show_step_through(s: Settings) -> None:
@@ -40,7 +39,8 @@ def show_step_through(s: Settings) -> None:
     has_worksheet = trace and len(data.points) <= worksheet.MOST_POINTS and s.data != "drawn"
     options = _options(s, data, trace, _FOLD_PIXELS if has_worksheet else 12)
     extras = {"source": s.data, "check": check}
-    caption = _caption(s, data, trace) if trace else ""
+    caption, link = caption_and_link(s, data, trace) if trace else ("", None)
+    options = replace(options, link=link)
     show_player(s, data, [reel], options, key="player", caption=caption, extras=extras)
     if trace and has_worksheet:
         worksheet.show_worksheet(data, trace, s.text)
@@ -82,30 +82,12 @@ def _run_or_canvas(s: Settings, data: Dataset) -> tuple[Trace | None, Reel]:
 
 
 def _for_newcomers(reel: Reel, text: Texts) -> Reel:
-    why = Action(text("steps.why_empty"), {"type": "lesson", "page": LESSON, "part": "break"})
+    why = link_to(text("steps.why_empty"), page=LESSON, part="break")
     frames = [replace(frame, actions=(why,)) if frame.empty else frame for frame in reel.frames]
     for index, (frame, coming) in enumerate(pairwise(tuple(frames))):
         if frame.phase == "update" and not frame.note and coming.cells and coming.rows is not None:
             frames[index] = replace(frame, note=text("steps.now_nearer"))
     return replace(reel, frames=tuple(frames))
-
-
-def _caption(s: Settings, data: Dataset, trace: Trace) -> str:
-    """What the data is. Its lesson is added only if this very run bears it out."""
-    lesson, truth = f"names.data.{s.data}.lesson", data.true_classes()
-    if s.draw or lesson not in s.text:
-        holds = False
-    elif s.source.start:
-        holds = (s.start, s.on_empty) == (s.source.start, s.source.on_empty)
-    elif truth is None:
-        holds = s.k > 1
-    else:
-        holds = (
-            s.k == s.source.k == len(truth.names)
-            and adjusted_rand(truth, trace.labels) < _RECOVERED
-        )
-    about = f"photo.{s.photo}.credit" if data.photo else f"names.data.{s.data}.credit"
-    return " ".join(map(s.text, [about] * (about in s.text) + [lesson] * holds))
 
 
 def _options(s: Settings, data: Dataset, trace: Trace | None, room_below: int) -> Options:

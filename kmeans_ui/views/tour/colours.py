@@ -10,7 +10,7 @@ from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session import changes
-from kmeans_ui.session.settings import HOME, OWN_PHOTO, Change, Settings
+from kmeans_ui.session.settings import HOME, LIMITS, OWN_PHOTO, Change, Settings
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.views.lesson import show_task
@@ -23,6 +23,7 @@ _WAYS_ON: dict[str, Change] = {
         page=HOME
     ),
     "play": lambda s: changes.choose_data(s, "penguins").but(page=HOME),
+    "limits": lambda s: s.but(page=LIMITS),
     "data": lambda s: s.but(page="data"),
 }
 
