@@ -34,6 +34,8 @@ def main() -> None:
                 fresh = f"data_seed={10 * attempt + number}&rate_runs={1000 - attempt}"
                 page = _open(browser, f"{server.url}/?{fresh}&{settings}")
                 page.wait_for_timeout(500)
+                group = "Your data" if link in ("Choose K", "Results") else "Learn"
+                page.get_by_test_id("stHeader").get_by_text(group).click()
                 began = time.perf_counter()
                 page.get_by_role("link", name=link).click()
                 page.wait_for_selector(drawn, state="attached")

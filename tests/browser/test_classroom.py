@@ -1,15 +1,8 @@
-import os
-import struct
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, serve
 from tests.browser.visitor import SEGMENTS
-from tests.ui.pages import customers
-
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 
 def test_a_copied_link_reproduces_the_screen_on_a_fresh_server(new_visitor):
@@ -37,8 +30,8 @@ def test_a_deep_link_works_on_a_fresh_server(new_visitor):
     with serve() as fresh:
         visitor = new_visitor(fresh.url).open("/compare?data=rings&k=6&lang=ja", player=False)
         expect(visitor.page.get_by_role("spinbutton", name="クラスタ数 K")).to_have_value("6")
-        visitor.page.get_by_role("link", name="ステップ実行").click()
-        assert visitor.shows("なぜ平均なのか").query == {"data": "rings", "k": "6", "lang": "ja"}
+        visitor.follow("ステップ実行")
+        assert visitor.shows("番号つきの円").query == {"data": "rings", "k": "6", "lang": "ja"}
         assert len(visitor.drawn("centroids")) == 6
         visitor.page.close()
 
@@ -52,29 +45,6 @@ def test_a_fresh_servers_first_visitor_can_drag(new_visitor):
             visitor.drag(visitor.pixel(*visitor.drawn("centroids")[0]), visitor.pixel(0, 0))
         assert "start" in visitor.query
         visitor.page.close()
-
-
-def test_the_saved_page_plays_offline(new_visitor, tmp_path):
-    visitor = new_visitor().open("/?step=1&lang=ja")
-    with visitor.page.expect_download() as download:
-        visitor.menu("保存", "オフライン")
-    download.value.save_as(tmp_path / "run.html")
-    visitor.press("次へ")
-    alone = new_visitor(offline=True)
-    alone.page.goto((tmp_path / "run.html").as_uri())
-    expect(alone.player).to_have_attribute("data-step", "1")
-    alone.button("次へ：更新").click()
-    expect(alone.page.locator("[data-moving]")).to_have_count(0)
-    assert alone.drawn("centroids") == visitor.drawn("centroids")
-
-
-def test_the_saved_picture_fits_a_slide(visitor):
-    visitor.open("/?step=3")
-    with visitor.page.expect_download() as download:
-        visitor.menu("Save", "Picture")
-    png = Path(download.value.path()).read_bytes()
-    assert png.startswith(b"\x89PNG") and struct.unpack(">II", png[16:24]) == (1920, 1080)
-    assert len(png) > 50_000  # a blank slide is far smaller
 
 
 def test_presenting_fills_the_screen_and_follows_a_clicker(visitor):
@@ -107,35 +77,6 @@ def test_steps_are_announced_and_glide_only_if_welcome(new_visitor, motion, glid
     press = "(next) => (next.click(), Boolean(document.querySelector('[data-moving]')))"
     assert visitor.button("Next").evaluate(press) is glides
     expect(visitor.player.get_by_role("status")).to_contain_text("moved to the mean")
-
-
-def serious_faults(page, selector):
-    if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing: run `npm ci`.")
-    page.add_script_tag(path=AXE)
-    found = page.evaluate("(selector) => axe.run(selector)", selector)["violations"]
-    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    return [(fault["id"], fault["nodes"][0]["html"]) for fault in serious]
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize(
-    "address", ["/?step=3", "/empty_clusters", "/?data=typed&start=1_1~90_90&step=1", "/compare"]
-)
-def test_axe_finds_nothing_serious_in_our_markup(new_visitor, scheme, address):
-    visitor = new_visitor(color_scheme=scheme).open(address)
-    visitor.player.locator(".km-menu > summary").first.click()
-    assert serious_faults(visitor.page, ".stBidiComponent, .km-table") == []
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_from_a_file_to_its_segments(new_visitor, scheme):
-    visitor = new_visitor(color_scheme=scheme).open("/data", player=False)
-    visitor.upload(customers()).shows("Ready to cluster")
-    assert serious_faults(visitor.page, ".stHtml") == []
-    assert serious_faults(visitor.turn_to("Results", SEGMENTS).page, ".stHtml") == []
-    expect(visitor.tab("Profiles")).to_contain_text("Weight")
-    assert serious_faults(visitor.page, ".stHtml") == []
 
 
 def test_every_page_works_without_numba_with_the_same_clusters(new_visitor):

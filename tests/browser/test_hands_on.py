@@ -1,8 +1,10 @@
+import io
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 # Left alone: centroids (1, 2) and (7, 2) after the first update.
@@ -31,14 +33,8 @@ def test_undo_brings_back_a_start_that_new_start_replaced(visitor):
 
 def test_dragging_by_touch(new_visitor):
     visitor = new_visitor(has_touch=True).open(HOMEWORK)
-    screen = visitor.page.context.new_cdp_session(visitor.page)
-    path = [visitor.pixel(x, 1) for x in (5, 5.5, 6, 7)]
     with visitor.new_run():
-        for kind, (x, y) in zip(["touchStart", *["touchMove"] * 3], path, strict=True):
-            screen.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-            )
-        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        visitor.swipe(visitor.pixel(5, 1), visitor.pixel(7, 1))
     np.testing.assert_allclose(visitor.drawn("centroids"), [[2, 3], [7, 1]], atol=0.03)
 
 
@@ -57,11 +53,11 @@ def test_placing_by_click_and_by_keyboard(visitor):
 
 def test_a_typed_start_is_in_the_datas_own_units_and_a_bad_one_stays_to_be_mended(visitor):
     visitor.open("/?data=iris&standardise=1&x=1&y=2&start=5_3_1_0~6_3_5_2")
-    visitor.fill("Centroids, one a line", "5, 3, 1, 0\n6, oops, 5, 2")
+    visitor.fill("Starting centroids", "5, 3, 1, 0\n6, oops, 5, 2")
     expect(visitor.page.get_by_test_id("stAlert")).to_contain_text("oops on line 2")
     expect(visitor.page.get_by_role("textbox")).to_have_value(re.compile("oops"))
     with visitor.new_run():
-        visitor.fill("Centroids, one a line", "5.843333333, 3.057333333, 1, 0\n6, 3, 5, 2")
+        visitor.fill("Starting centroids", "5.843333333, 3.057333333, 1, 0\n6, 3, 5, 2")
     np.testing.assert_allclose(visitor.drawn("centroids")[0], [0, 0], atol=1e-6)
     visitor.player.get_by_text("Hands on").click()
     expect(visitor.button("Place the centroids")).to_be_disabled()
@@ -130,3 +126,33 @@ def test_predict_then_reveal(visitor):
     visitor.page.mouse.click(*visitor.pixel(7, 3.5))
     expect(banner).to_contain_text(re.compile(r"moved 2\.24\. Your guess was 1\.(5|49)"))
     assert visitor.step == 2
+
+
+def test_a_centroid_snaps_to_a_named_point(visitor):
+    visitor.open("/?data=typed&points=A:0.123_0~B:0_4~C:7.77_4~D:8_0&start=A,B")
+    x, y = visitor.pixel(7.77, 4)
+    with visitor.new_run():
+        visitor.drag(visitor.pixel(0, 4), (x - 6, y + 5))
+    assert visitor.drawn("centroids") == [[0.123, 0], [7.77, 4]]
+    expect(visitor.page.get_by_role("textbox", name="Starting centroids")).to_have_value("A, C")
+
+
+def test_predict_gives_nothing_away_on_the_screen_or_in_a_picture(visitor):
+    visitor.open("/?step=14&show=cells,lines")
+    visitor.menu("Hands on", "Predict, then reveal")
+    expect(visitor.player.locator(".km-banner")).to_contain_text("Which cluster")
+    expect(visitor.player.locator(".km-position")).to_have_text("14 / ?")
+    assert "15" not in visitor.player.locator(".km-story").inner_text()
+    assert visitor.player.locator(".km-curve polyline").get_attribute("points").count(" ") == 13
+    picture = np.asarray(Image.open(io.BytesIO(visitor.saved("This step"))).convert("RGB"))
+    assert (picture == 255).all(axis=2).mean() > 0.9  # cells would tint all of it
+
+
+def test_predict_asks_about_a_point_in_view(visitor):
+    visitor.open()
+    visitor.menu("Hands on", "Predict, then reveal")
+    for _ in range(4):
+        visitor.press("Zoom in", 2)
+        visitor.press("Next", 2)
+        (x, y), ((left, right), (bottom, top)) = visitor.drawn("marks")[0], visitor.ranges()
+        assert left < x < right and bottom < y < top

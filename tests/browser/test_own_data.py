@@ -109,10 +109,10 @@ def test_an_upload_on_the_first_page_is_its_visitors_alone(new_visitor, server):
     other = new_visitor().open(owner.page.url.removeprefix(server.url), player=False)
     other.shows("No file is loaded")
     other.upload(as_csv([["u", "v"], *(row[:2] for row in points)]))
-    other.turn_to("Your data", "40 rows, 2 columns")
+    other.turn_to("Load a table", "40 rows, 2 columns")
     assert "secret" not in other.page.content()
     owner.page.keyboard.press("Escape")
-    owner.turn_to("Your data", "41 rows, 3 columns")
+    owner.turn_to("Load a table", "41 rows, 3 columns")
 
 
 def test_streamlit_keeps_no_copy_of_an_upload(visitor, server):

@@ -53,7 +53,7 @@ def test_a_download_outlasts_other_visitors_reruns_but_not_forget(new_visitor):
         with other.new_run():
             other.press("New start")
     assert is_served(url)
-    owner.turn_to("Your data", "Forget this file")
+    owner.turn_to("Load a table", "Forget this file")
     owner.press("Forget this file")
     owner.shows("Cluster your own table")
     assert not is_served(url)
@@ -70,7 +70,7 @@ def test_an_idle_server_lets_go_of_all_that_it_counted(new_visitor, tmp_path, wa
         rows, url = fetch(visitor)
         held = probed.ask(tmp_path)
         assert held["tables"] and held["files"] and held["counted"] > len(content) + len(rows)
-        for page, words in (("Step through", "Next"), ("Your data", "Forget this file")):
+        for page, words in (("Step through", "Next"), ("Load a table", "Forget this file")):
             visitor.turn_to(page, words)
         if way_out == "leaves":
             visitor.page.close()

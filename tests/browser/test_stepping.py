@@ -125,7 +125,7 @@ def test_cell_corners_are_never_nearer_another_centroid(visitor):
         distances = np.hypot(*(centroids - corner).T)
         assert distances[cluster] == pytest.approx(distances.min())
     assert cluster == 4
-    visitor.page.get_by_label("Voronoi cells").uncheck()
+    visitor.switch("Voronoi cells", on=False)
     assert visitor.drawn("cells") == []
 
 
@@ -146,15 +146,15 @@ def test_another_page_does_not_lose_the_step_and_a_link_keeps_the_switches(new_v
     visitor.press("Next", 3)
     for come_back in (
         visitor.page.go_back,
-        visitor.page.get_by_role("link", name="Step through").click,
+        lambda: visitor.follow("Step through"),
     ):
-        visitor.page.get_by_role("link", name="Your data").click()
+        visitor.follow("Load a table")
         expect(visitor.player).to_have_count(0)
         visitor.settle()
         come_back()
         expect(visitor.player).to_have_attribute("data-step", "3")
-    visitor.page.get_by_label("Voronoi cells").uncheck()
-    visitor.page.get_by_label("Lines to centroids").check()
+    visitor.switch("Voronoi cells", on=False)
+    visitor.switch("Lines to centroids")
     visitor.page.wait_for_url("**show=lines*")
     friend = new_visitor(url="").open(visitor.page.url)
     expect(friend.page.get_by_label("Lines to centroids")).to_be_checked()
@@ -171,7 +171,7 @@ def test_the_iris_example_shows_its_numbers(visitor):
         str(count) for count in (36, 0, 14, 8, 41, 1, 1, 44, 5)
     ]
     visitor.press("Last step")
-    visitor.press("Progress")
+    visitor.press("Centroids")
     expect(visitor.player).to_contain_text("L = 138.093463")
 
 
@@ -198,7 +198,7 @@ def test_a_change_of_language_keeps_the_step(new_visitor):
     visitor.page.get_by_text("English").click()
     expect(visitor.button("Next: assign")).to_be_visible()
     assert visitor.step == 4
-    expect(visitor.page.get_by_role("combobox", name="Initialiser")).to_have_value("Random points")
+    expect(visitor.page.get_by_role("radio", name="Random points")).to_be_checked()
 
 
 def test_points_that_differ_in_their_last_digits_are_drawn_apart(visitor):

@@ -144,5 +144,35 @@ class Visitor:
         self.page.mouse.move(*end, steps=5)
         self.page.mouse.up()
 
+    def swipe(self, start, end):
+        """A drag by a finger."""
+        screen = self.page.context.new_cdp_session(self.page)
+        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            x, y = (a + share * (b - a) for a, b in zip(start, end, strict=True))
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            )
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def go_on(self, screen):
+        """To a lesson's next screen."""
+        self.button("Continue").click()
+        expect(self.page.locator(f".st-key-lesson_screen_{screen}")).to_be_visible()
+        return self.settle()
+
+    def saved(self, item):
+        with self.page.expect_download() as event:
+            self.menu("Save", item)
+        return event.value.path().read_bytes()
+
+    @property
+    def takeaway(self):
+        return self.page.get_by_text("Take away:")
+
+    @property
+    def scrolls(self):
+        main = self.page.get_by_test_id("stMain")
+        return main.evaluate("(node) => node.scrollHeight > node.clientHeight + 1")
+
     def _on_chart(self, script, panel, argument=None):
         return self.page.locator(_CHART).nth(panel).evaluate(script, argument)

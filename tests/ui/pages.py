@@ -1,11 +1,15 @@
 """Using the app through AppTest, and reading the pages back."""
 
 import html
+import io
 import json
 import re
 import struct
 
 import numpy as np
+from PIL import Image
+
+from kmeans_ui.compute.editing import apply_action
 
 # A title, padded IDs, decimal commas, a stray cell, an empty line, a gap, and a missing label.
 SHOPS = b"""Shops in 2024
@@ -79,6 +83,14 @@ def customers(rows=120, seed=0):
     return "\n".join(["name,spend,visits,region", *lines, ""]).encode()
 
 
+def small_photo():
+    """A PNG of 40 x 30 pixels in three stripes."""
+    stripes = np.repeat([[200, 0, 0], [190, 10, 0], [0, 0, 250]], 400, axis=0)
+    file = io.BytesIO()
+    Image.fromarray(stripes.astype(np.uint8).reshape(30, 40, 3)).save(file, "PNG")
+    return file.getvalue()
+
+
 def table_rows(app, name):
     bodies = (element.proto.body for element in app.get("html"))
     table = next(body for body in bodies if f'aria-label="{name}"' in body)
@@ -94,8 +106,38 @@ def settings_of(app):
 
 def control(app, label):
     kinds = (app.selectbox, app.number_input, app.text_area, app.multiselect, app.toggle)
-    kinds += (app.text_input,)
+    kinds += (app.text_input, app.radio)
     return next(each for kind in kinds for each in kind if each.label == label)
+
+
+def frames_of(app, reel=0):
+    return played(app)["reels"][reel]["frames"]
+
+
+def labels_at(frames, step=-1):
+    """As the browser replays them."""
+    labels = None
+    for frame in frames[: step % len(frames) + 1]:
+        if frame["labels"] is not None and frame["rows"] is None:
+            labels = frame["labels"].astype(int)
+        elif frame["labels"] is not None:
+            labels[frame["rows"]] = frame["labels"]
+    return labels
+
+
+def centroids_at(frames, step=-1):
+    return frames[step]["centroids"].reshape(-1, 2)
+
+
+def takeaway(app):
+    return next((each.value for each in app.markdown if each.value.startswith("**Take away")), "")
+
+
+def send(app, **action):
+    """What a gesture or a button in the player does."""
+    app.session_state["visit"].changes.append(lambda s: apply_action(s, action))
+    assert not app.run().exception
+    return app
 
 
 def played(app):

@@ -15,12 +15,13 @@ from benchmarks.harness import ROOT
 from kmeans_core import run
 from kmeans_core.data.generators import blobs
 from kmeans_core.empty_clusters import POLICIES
-from kmeans_ui.session.settings import SCREENS
+from kmeans_ui.session import settings
 from kmeans_ui.texts import number
 from kmeans_ui.views import lesson
 from kmeans_ui.views.empty_clusters import examples
 from kmeans_ui.views.empty_clusters.page import PARTS
 
+SCREENS = settings.SCREENS["empty_clusters"]
 POINTS = blobs(100, 5, seed=examples.DATA_SEED).points
 
 
@@ -62,7 +63,8 @@ def assert_plays(reel, trace):
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_continue_walks_every_screen_and_each_has_a_takeaway(open_app, language):
-    app = open_app("empty_clusters", lang=language, rate_runs=10, map_runs=10)
+    far = "99_0~0_1~0_2~0_3~0_4"
+    app = open_app("empty_clusters", lang=language, rate_runs=10, map_runs=10, dragged=far)
     assert app.button("lesson_previous").disabled
     assert tuple(screen.name for part in PARTS.values() for screen in part) == SCREENS
     takeaways = set()
@@ -270,7 +272,7 @@ def test_the_maps_takeaway_follows_its_initialiser(screen):
 )
 def test_a_bad_value_in_a_link_is_named_and_the_screen_still_shows(screen, part, name, value):
     shown = screen(part, rate_runs=10, **({} if value is None else {name: value}))
-    assert name in shown.app.warning[0].value and "Take away" in shown.words
+    assert name in shown.app.warning[0].value and shown.app.button("lesson_continue")
 
 
 def test_the_class_plans_links_open_and_its_answers_are_the_runs(screen):

@@ -25,7 +25,7 @@ def test_every_kind_of_data_plays(open_app, data, lang):
 @pytest.mark.parametrize("init", INITIALISERS)
 def test_every_initialiser_can_be_linked_to(open_app, init):
     app = open_app(init=init.replace("+", " "))
-    assert has_player(app) and control(app, "Initialiser").value == init
+    assert has_player(app) and control(app, "Start (initialiser)").value == init
 
 
 @pytest.mark.parametrize(
@@ -73,9 +73,9 @@ def test_a_mistyped_name_is_reported(open_app):
 def test_k_adds_to_a_placed_start_and_takes_from_it(open_app):
     app = open_app(data="typed", points="0~1~9~4", start="0.5~3")
     control(app, "Clusters, K").set_value(3).run()
-    assert control(app, "Centroids, one a line").value == "0.5\n3\n9"
+    assert control(app, "Starting centroids").value == "0.5\n3\n9"
     control(app, "Clusters, K").set_value(1).run()
-    assert control(app, "Centroids, one a line").value == "0.5"
+    assert control(app, "Starting centroids").value == "0.5"
 
 
 def test_one_line_of_numbers_is_one_column_and_decimal_commas_are_refused(open_app):
@@ -132,7 +132,7 @@ def test_coordinates_survive_the_address_to_the_last_bit():
 
 def test_a_change_that_cannot_be_made_names_the_cause_and_changes_nothing(open_app):
     app = open_app(data="typed", points="1e200_1~2_2~3_3")
-    control(app, "Initialiser").select("placed").run()
+    control(app, "More…").select("placed").run()
     assert not app.exception and "too large" in app.warning[0].value
     assert not settings_of(app).start
 

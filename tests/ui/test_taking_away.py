@@ -67,7 +67,7 @@ def test_the_script_gives_the_downloaded_rows(
     app = open_app(data="upload", k=6, seed=4, standardise=standardise)
     press(upload(app, content, "it's.txt"), "decimal comma")
     if run == "placed":
-        control(app, "Initialiser").select("placed").run()
+        control(app, "More…").select("placed").run()
     open_tab(app, "clusters")
     if run != "best":
         press(app, "Show my own run")

@@ -225,7 +225,7 @@ def test_a_placed_start_and_the_axes_go_with_their_columns(open_app, change):
     app = upload(open_app(data="upload"), SHOPS)
     app.multiselect[0].select("id").run()
     control(app, "Across").select_index(2).run()
-    control(app, "Initialiser").select("placed").run()
+    control(app, "More…").select("placed").run()
     assert {"start", "x"} <= settings_of(app).chosen.keys() and "start" not in app.query_params
     upload(app, SHOPS) if change == "file" else app.multiselect[0].unselect("area").run()
     assert not {"start", "x"} & settings_of(app).chosen.keys() and not app.error

@@ -28,7 +28,7 @@ from kmeans_ui.views.limits.pairs import (
 )
 
 # Starts from which the mixture finds the groups, and k-means ends within 1% of its best.
-SEEDS = {"stretched": 149, "unequal-spread": 127, "unequal-size": 132, "round": 0}
+SEEDS = {"stretched": 67, "unequal-spread": 127, "unequal-size": 844, "round": 2}
 VARIANCES = (1.5, 0.8, 0.4, 0.2, 0.05, 0.002)
 COPIES = 12
 _SURE = 0.99  # a responsibility

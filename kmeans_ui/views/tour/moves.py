@@ -73,7 +73,10 @@ def show_assign(s: Settings) -> str:
     show_task(text("tour.assign.task"))
     centroids = np.array(s.placed) if s.placed else best_run(data, TOUR_K).centroids
     dealt = np.random.default_rng(0).integers(TOUR_K, size=len(data.points))
-    before, after = scored("init", data, centroids, dealt), scored("assign", data, centroids)
+    after = scored("assign", data, centroids)
+    # Where two centres lie on one spot, a switch between them would be to no nearer one.
+    dealt = (centroids[:, None] == centroids).all(axis=2).argmax(axis=1)[dealt]
+    before = scored("init", data, centroids, dealt)
     switched = int(np.count_nonzero(dealt != after.labels))
     frames = [
         said(before, text("tour.assign.before")),
