@@ -130,4 +130,5 @@ function queryParts() {
 export default function ({ data }) {
   globalThis.kmeansTab ??= new Tab(data.pages);
   globalThis.kmeansTab.hear(data);
+  dispatchEvent(new Event("kmeans-tab"));
 }

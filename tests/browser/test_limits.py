@@ -30,7 +30,7 @@ def test_the_whole_lesson(visitor):
 
 def test_in_grams_the_borders_are_level(visitor):
     visitor.open("/limits?step=last")
-    (left, right), (bottom, top) = visitor.ranges()
+    _, (bottom, top) = visitor.ranges()
     heights = sorted(y for x, y in visitor.drawn("cells") if x is not None and bottom < y < top)
     assert len(set(np.round(heights, 1))) == 2
     with visitor.new_run():
@@ -63,7 +63,8 @@ def test_ellipses_colours_and_hover_are_the_mixtures(visitor):
         const before = outline();
         next.click();
         const first = outline();
-        return new Promise((done) => setTimeout(() => done(new Set([before, first, outline()]).size), 900));
+        const count = () => new Set([before, first, outline()]).size;
+        return new Promise((done) => setTimeout(() => done(count()), 900));
     }"""
     assert visitor.button("Next").evaluate(glides) == 3
     outlines = np.array(visitor.settle().drawn("ellipses", 1), float).reshape(3, -1, 2)[:, :-1]

@@ -12,7 +12,8 @@ from tests.ui.pages import small_photo
 EVERY_97TH = """(canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const stride = canvas.width > 8 ? 97 : 1;
-    return Array.from({ length: Math.ceil(data.length / 4 / stride) }, (_, i) => [...data.subarray(4 * stride * i, 4 * stride * i + 3)]);
+    const pixel = (_, i) => [...data.subarray(4 * stride * i, 4 * stride * i + 3)];
+    return Array.from({ length: Math.ceil(data.length / 4 / stride) }, pixel);
 }"""
 
 

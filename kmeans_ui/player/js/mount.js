@@ -21,6 +21,8 @@ function loadPlotly(src) {
 export async function mount({ data, parentElement }) {
   const show = unpack(data);
   await loadPlotly(show.plotlyUrl);
+  // The tab is a component too, and may load after this one.
+  if (!globalThis.kmeansTab) await new Promise((resolve) => addEventListener("kmeans-tab", resolve, { once: true }));
   parentElement.player ??= new Player(parentElement, { tab: globalThis.kmeansTab });
   const { player } = parentElement;
   player.receive(show, data);
