@@ -87,6 +87,7 @@ class Tab {
     const before = history.state?.entry;
     if (JSON.stringify(entry) === JSON.stringify(before)) return;
     this.flush();
+    if (before && before.subject !== entry.subject) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
     const isNew = before && !isRestored;
     const kept = isNew ? /^(embed|embed_options|show|explain)=/ : /^(embed|embed_options|show|explain|step)=/;
     const url = `${this.base}${entry.page}?${[entry.query, ...queryParts().filter((part) => kept.test(part))].join("&")}`;

@@ -34,8 +34,8 @@ def show_screens(s: Settings, topic: str, parts: Parts) -> None:
     screens = [screen for part in parts.values() for screen in part]
     screen = next((screen for screen in screens if screen.name == s.part), screens[0])
     s = s.but(part=screen.name)
-    st.html(_STYLES)
     _contents(s, topic, parts)
+    st.html(_STYLES)
     with st.container(key="lesson", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", key="lesson_head"):
             st.html(f"<h1>{s.text(f'{topic}.{screen.name}.title')}</h1>", width="stretch")
@@ -104,7 +104,13 @@ def _turners(s: Settings, screens: list[Screen], place: int) -> None:
             **does(partial(_turn_to, screen=screens[to % len(screens)])),
         )
 
-    with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
+    with st.container(
+        horizontal=True,
+        vertical_alignment="center",
+        width="content",
+        gap="xsmall",
+        key="lesson_turners",
+    ):
         turner("previous", place - 1)
         st.text(f"{place + 1} / {len(screens)}")
         turner("continue", place + 1)

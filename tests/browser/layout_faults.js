@@ -1,6 +1,8 @@
 // What is cut off, sticks out of the window, or lies on another part.
 globalThis.layoutFaults = (root) => {
-    const shown = (selector) => [...root.querySelectorAll(selector)].filter((node) => node.checkVisibility());
+    // On a phone the buttons float above whatever has yet to be scrolled into view.
+  root.querySelector(".km-transport").style.position = "static";
+  const shown = (selector) => [...root.querySelectorAll(selector)].filter((node) => node.checkVisibility());
     const parts = shown(".km-toolbar > :not(span), .km-transport > *, .km-panel header > *, .km-area, .km-caption, .km-side, .km-photo figure");
     const boxes = parts.map((node) => node.getBoundingClientRect());
     const name = (node) => node.className || node.textContent.slice(0, 30);

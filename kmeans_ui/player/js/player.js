@@ -197,6 +197,11 @@ export class Player {
     const above = Math.round(root.getBoundingClientRect().top + scrolled);
     if (!display.presenting) root.style.setProperty("--km-outside", `${above + this.show.options.roomBelow}px`);
     root.toggleAttribute("data-narrow", root.clientWidth < NARROW_PIXELS);
+    // Two rows of panels would be too low to read.
+    root.toggleAttribute(
+      "data-flat",
+      root.clientWidth > 1.6 * (display.presenting ? innerHeight : innerHeight - above),
+    );
     if (always) this.drawWords();
     const sizes = this.pictures.map(({ node }) => [node.clientWidth, node.clientHeight]).join();
     if (!always && sizes === this.sizes) return;

@@ -10,6 +10,7 @@ from kmeans_ui.player import Options, brief, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import MOST_PANELS, Settings
+from kmeans_ui.shell.app import page_sidebar
 from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import tie
 from kmeans_ui.shell.work import result_of
@@ -20,18 +21,17 @@ FEWEST_RACERS = 2
 
 def show_race(s: Settings, data: Dataset, controls: Row) -> None:
     names = {init: name_of(init, s.text) for init in INITIALISERS}
-    with controls:
+    with page_sidebar():
         st.multiselect(
             s.text("compare.racers"),
             list(names),
             format_func=names.__getitem__,
-            label_visibility="collapsed",
             max_selections=MOST_PANELS,
             select_all=False,
             filter_mode=None,
-            width=450 if len(s.racers) < MOST_PANELS else 660,
             **tie("racers", list(s.racers), lambda s, racers: s.but(racers=tuple(racers))),
         )
+    with controls:
         new_starts_button(s.text)
     if len(s.racers) < FEWEST_RACERS:
         st.info(s.text("compare.too_few_racers", limit=FEWEST_RACERS))

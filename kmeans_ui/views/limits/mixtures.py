@@ -55,7 +55,7 @@ def _half_way(trace: Trace, text: Texts) -> tuple[Mark, ...]:
     middle, along = (one + other) / 2, np.array([[0, -1], [1, 0]]) @ (other - one)
     # The name goes on that border, out beyond the points and away from the third centroid.
     along *= np.sign(along @ (middle - trace.centroids.mean(axis=0))) / np.linalg.norm(along)
-    reach = 0.85 * ((trace.points - middle) @ along).max()
+    reach = np.quantile((trace.points - middle) @ along, 0.99) + 1.5
     name = Mark("label", middle + reach * along, label=text("limits.shapes.half_way"), alarm=True)
     return Mark("jump", one, other), Mark("cross", middle, alarm=True), name
 
