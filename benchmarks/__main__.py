@@ -19,6 +19,7 @@ def main() -> None:
         "tables",
         "browser",
         "pages",
+        "lessons",
         "classroom",
     )
     for name, *arguments in [*([name] for name in plain), *with_sets]:

@@ -13,7 +13,7 @@ from benchmarks.harness import PLAYER, ROOT, Server, launch, serve, streamlit_co
 _HERE = Path(__file__).parent
 _K = 8
 _CLICKS = 10
-_PLAYER_DRAWN = f"{PLAYER}[data-step]"
+PLAYER_DRAWN = f"{PLAYER}[data-step]"
 _CHART_DRAWN = ".js-plotly-plot .main-svg"
 
 
@@ -27,8 +27,8 @@ def main() -> None:
             for n in (500, 5_000, 100_000, 1_000_000):
                 print(_row(browser, ours.url, peer.url, n), flush=True)
             print(f"\nDrop to new run painted, 20,000 points: {_drag(browser, ours.url):.0f} ms\n")
-            crowded = _open(browser, f"{ours.url}/?n=100000&k=100&step=20", _PLAYER_DRAWN)
-            updates = _repeat(crowded, "step()", 2 * _CLICKS)[1::2]
+            crowded = open_page(browser, f"{ours.url}/?n=100000&k=100&step=20", PLAYER_DRAWN)
+            updates = repeat(crowded, "step()", 2 * _CLICKS)[1::2]
             print(f"An update step at K = 100, 100,000 points: {median(updates):.0f} ms\n")
             crowded.close()
         _start_up(browser)
@@ -40,7 +40,7 @@ def _serve_peer(script: str) -> AbstractContextManager[Server]:
     return serve([*streamlit_command(_HERE / script), *private], _HERE, {"PYTHONPATH": str(ROOT)})
 
 
-def _open(browser: Browser, url: str, drawn: str) -> Page:
+def open_page(browser: Browser, url: str, drawn: str) -> Page:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.set_default_timeout(120_000)
     page.add_init_script(path=_HERE / "timing.js")
@@ -49,7 +49,7 @@ def _open(browser: Browser, url: str, drawn: str) -> Page:
     return page
 
 
-def _repeat(page: Page, call: str, times: int, pause_ms: int = 700) -> list[float]:
+def repeat(page: Page, call: str, times: int, pause_ms: int = 700) -> list[float]:
     results = []
     for _ in range(times):
         page.wait_for_timeout(pause_ms)
@@ -58,18 +58,18 @@ def _repeat(page: Page, call: str, times: int, pause_ms: int = 700) -> list[floa
 
 
 def _row(browser: Browser, ours: str, peer: str, n: int) -> str:
-    page = _open(browser, f"{ours}/?n={n}&k={_K}", _PLAYER_DRAWN)
+    page = open_page(browser, f"{ours}/?n={n}&k={_K}", PLAYER_DRAWN)
     page.wait_for_timeout(2000)
-    steps = _repeat(page, "step()", _CLICKS)
-    jumps = [_repeat(page, f"jump({share})", 1, 200)[0] for share in (1, 0.1, 0.9, 0.3, 0.6, 0)]
-    glides = _repeat(page, "framesPerSecond()", 6, 400)[1::2]  # every other step is an update
-    seeds = _repeat(page, "newStart()", 5)
+    steps = repeat(page, "step()", _CLICKS)
+    jumps = [repeat(page, f"jump({share})", 1, 200)[0] for share in (1, 0.1, 0.9, 0.3, 0.6, 0)]
+    glides = repeat(page, "framesPerSecond()", 6, 400)[1::2]  # every other step is an update
+    seeds = repeat(page, "newStart()", 5)
     ks = [_new_k(page, k) for k in (9, 10, 7)]
     page.close()
     peer_columns = "– | –"
     if n <= 100_000:
-        page = _open(browser, f"{peer}/?n={n}&k={_K}", _CHART_DRAWN)
-        rerun = median(_repeat(page, "rerunStep()", _CLICKS, 1200))
+        page = open_page(browser, f"{peer}/?n={n}&k={_K}", _CHART_DRAWN)
+        rerun = median(repeat(page, "rerunStep()", _CLICKS, 1200))
         page.close()
         peer_columns = f"{rerun:,.0f} | {rerun / median(steps):.1f}"
     return (
@@ -88,7 +88,7 @@ def _new_k(page: Page, k: int) -> float:
 
 
 def _drag(browser: Browser, url: str) -> float:
-    page = _open(browser, f"{url}/?n=20000&k={_K}&step=4", _PLAYER_DRAWN)
+    page = open_page(browser, f"{url}/?n=20000&k={_K}&step=4", PLAYER_DRAWN)
     times = []
     for cluster in range(5):
         page.wait_for_timeout(700)
@@ -109,17 +109,17 @@ def _start_up(browser: Browser) -> None:
     def seconds(starting: AbstractContextManager[Server], drawn: str) -> float:
         began = time.perf_counter()
         with starting as server:
-            page = _open(browser, server.url, drawn)
+            page = open_page(browser, server.url, drawn)
             took = time.perf_counter() - began
             page.close()
         return took
 
     pairs = [
-        (seconds(_serve_peer("first_chart_page.py"), _CHART_DRAWN), seconds(serve(), _PLAYER_DRAWN))
+        (seconds(_serve_peer("first_chart_page.py"), _CHART_DRAWN), seconds(serve(), PLAYER_DRAWN))
         for _ in range(3)
     ]
     with tempfile.TemporaryDirectory() as empty:
-        first = seconds(serve(environment={"NUMBA_CACHE_DIR": empty}), _PLAYER_DRAWN)
+        first = seconds(serve(environment={"NUMBA_CACHE_DIR": empty}), PLAYER_DRAWN)
     plain, usual = map(median, zip(*pairs, strict=True))
     print("| Command to first picture | Seconds |\n|---|---:|")
     print(f"| A Streamlit page with one Plotly chart | {plain:.1f} |")

@@ -52,6 +52,14 @@ globalThis.timing = {
     for (; document.querySelector("[data-moving]"); frames++) await new Promise(requestAnimationFrame);
     return (1000 * frames) / (performance.now() - began);
   },
+  // Resolves with the time from the next click to another player's first picture.
+  armScreen() {
+    const old = player();
+    const isNew = () => Boolean(player() && player() !== old && player().dataset.step);
+    globalThis.screenPainted = new Promise((resolve) => {
+      document.addEventListener("click", () => resolve(timed(() => {}, isNew)), { once: true, capture: true });
+    });
+  },
   // Resolves with the time from the next such event to the next run painted.
   armRun(type) {
     globalThis.runPainted = new Promise((resolve) => {

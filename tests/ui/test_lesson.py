@@ -284,6 +284,6 @@ def test_the_class_plans_links_open_and_its_answers_are_the_runs(screen):
         assert not screen(**link, rate_runs=10, map_runs=10).app.warning
     assert f"Centroid {EMPTIED}. The others shut it in" in plan
     for trace in map(run_from_partition, ("keep", "farthest")):
-        assert re.search(f"with {len(set(trace.labels))} .*?L = {number(trace.inertia)}", plan)
+        assert re.search(f"with {len(set(trace.labels))} .*?L = {number(trace.inertia, 3)}", plan)
     lucky = run_from_partition("keep", examples.RECOVERING_SEED)
     assert f"it does, at step {lucky.size_history[1:].all(axis=1).argmax() + 1}." in plan
