@@ -53,7 +53,7 @@ def check_points(points: ArrayLike | Points, *, borrow: bool = False) -> Points:
         largest = _scan(values, given)
     if not largest <= LARGEST:
         _refuse_value(values, "points")
-    return Points(frozen(values), largest)
+    return Points(frozen(values), largest, None if given is points else _column_names(points))
 
 
 def check_centroids(centroids: ArrayLike, k: int, d: int) -> Floats:
@@ -135,11 +135,30 @@ def as_floats(given: Any, what: str) -> Floats:
             raise TypeError(f"their type is {array.dtype}")
         return array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            "not_numbers",
-            f"The {what} must be real numbers, in dense rows of equal length: {error}",
-            what=what,
-        ) from error
+        message = f"The {what} must be real numbers, in dense rows of equal length: {error}"
+        if what == "points" and (column := _first_text_column(given)) is not None:
+            message = (
+                f"The points must be real numbers, and the column {column!r} holds something else. "
+                "kmeans_ui.show(table, k) and kmeans_core.segment(table, k) choose and prepare "
+                "a table's columns for you."
+            )
+        raise InputError("not_numbers", message, what=what) from error
+
+
+def _column_names(table: Any) -> tuple[str, ...] | None:
+    """A DataFrame is known by its attributes, since importing pandas takes long."""
+    is_frame = hasattr(table, "columns") and hasattr(table, "dtypes")
+    return tuple(map(str, table.columns)) if is_frame else None
+
+
+def _first_text_column(table: Any) -> str | None:
+    if _column_names(table) and hasattr(table, "items"):
+        for name, column in table.items():
+            try:
+                as_floats(column, "column")
+            except InputError:
+                return str(name)
+    return None
 
 
 def _scan(values: Floats, source: Floats | None) -> float:

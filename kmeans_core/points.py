@@ -24,8 +24,11 @@ def frozen(array: A) -> A:
 class Points:
     """Points that check_points() has passed, with what runs on them can share."""
 
-    def __init__(self, values: Floats, largest: float) -> None:
+    def __init__(
+        self, values: Floats, largest: float, columns: tuple[str, ...] | None = None
+    ) -> None:
         self.values = values  # (n, d), read-only
+        self.columns = columns  # their names, if they came from a DataFrame
         # The float32 prefilter works on (values - centre) * scale.
         self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_median(values)
         self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])

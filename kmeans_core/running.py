@@ -47,10 +47,12 @@ def run(
     context.tick()
     data = check_points(points)
     k = check_k(data, k)
+    initialiser: str | Initialiser | None = None
     if isinstance(init, str):
-        init = check_choice("init", init, INITIALISERS)
-    if isinstance(init, Initialiser):
-        start = init.function(data, k, context.rng(), context.tick)
+        initialiser, function = init, check_choice("init", init, INITIALISERS).function
+        start = function(data, k, context.rng(), context.tick)
+    elif isinstance(init, Initialiser):
+        initialiser, start = init, init.function(data, k, context.rng(), context.tick)
     else:
         start = Start(check_centroids(init, k, data.values.shape[1]))
 
@@ -90,6 +92,10 @@ def run(
         points=data.values,
         labels=frozen(loop.labels),
         stop=stop,
+        columns=data.columns,
+        init=initialiser,
+        on_empty=on_empty,
+        seed=seed,
         _start=start,
         _history=history,
         _repairs=repairs,

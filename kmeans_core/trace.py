@@ -4,18 +4,29 @@ import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 
 import numpy as np
 
 from kmeans_core.checks import Floats, Integers, frozen
 from kmeans_core.distances import squared_errors
-from kmeans_core.initialisers import Start
+from kmeans_core.initialisers import Initialiser, Start
 from kmeans_core.plain import History
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Phase = Literal["init", "assign", "update"]
 Stop = Literal["converged", "max_iter", "empty_cluster", "cycle"]
 T = TypeVar("T")
+
+_MOST_LISTED = 12
+_ENDINGS: dict[Stop, str] = {
+    "converged": "Converged",
+    "max_iter": "Reached max_iter",
+    "empty_cluster": "Stopped at an empty cluster",
+    "cycle": "Stopped in a cycle of NaN centroids",
+}
 
 
 class _Cached(Generic[T]):
@@ -55,6 +66,10 @@ class Trace:
     points: Floats  # (n, d)
     labels: Integers  # (n,), after the last assign
     stop: Stop
+    columns: tuple[str, ...] | None  # their names, if the points were a DataFrame
+    init: str | Initialiser | None  # None if the centroids were given
+    on_empty: str
+    seed: int
     _start: Start
     _history: History
     _repairs: Mapping[int, tuple[Repair, ...]]  # by step
@@ -64,6 +79,46 @@ class Trace:
 
     def __repr__(self) -> str:
         return f"Trace(k={self.k}, n_iter={self.n_iter}, stop={self.stop!r}, L={self.inertia:g})"
+
+    def __str__(self) -> str:
+        n, d = self.points.shape
+        names = f" ({_listed(self.columns)})" if self.columns else ""
+        start = self.init or "given centroids"
+        if isinstance(start, Initialiser):
+            start = getattr(start.function, "__name__", "an initialiser")
+        first = self.steps[1].inertia
+        lines = [
+            f"k-means with K = {self.k} on {_counted(n, 'row')} and {_counted(d, 'column')}{names}",
+            f"Start: {start}" + f", seed {self.seed}" * (self.init is not None),
+            f"{_ENDINGS[self.stop]} after {_counted(self.n_iter, 'update')}",
+            f"L: {first:g} at the first assign, {self.inertia:g} at the last",
+            f"Sizes: {_listed(self.size_history[-1].tolist())}",
+        ]
+        if self.had_empty:
+            lines.append(f"A cluster went empty, with on_empty={self.on_empty!r}")
+        return "\n".join(lines)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython shows the summary for a trace alone, and the short form inside a list."""
+        printer.text(repr(self) if len(printer.stack) > 1 else str(self))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each step: its phase, L, what it changed, and the clusters' sizes."""
+        import pandas as pd  # a run needs no pandas
+
+        steps = self.steps
+        shifts = np.linalg.norm(np.diff(self._history.centroids, axis=0), axis=2)
+        moved = np.zeros(len(steps))
+        moved[2::2] = np.fmax.reduce(shifts, axis=1)  # ignores the NaN of a dropped centroid
+        columns = {
+            "phase": [step.phase for step in steps],
+            "inertia": self.inertia_curve,
+            "changed": [len(self.changes(step.index)[0]) for step in steps],
+            "moved": moved,
+            "empty_clusters": [len(step.empty) for step in steps],
+            **{f"size_{cluster}": sizes for cluster, sizes in enumerate(self.size_history.T)},
+        }
+        return pd.DataFrame(columns).rename_axis("step")
 
     @property
     def k(self) -> int:
@@ -238,6 +293,14 @@ class Steps(Sequence[Step]):
         if isinstance(index, slice):
             return tuple(Step(self._trace, i) for i in range(len(self))[index])
         return Step(self._trace, range(len(self))[operator.index(index)])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _listed(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items[:_MOST_LISTED])) + ", ..." * (len(items) > _MOST_LISTED)
 
 
 def _inertia(points: Floats, centroids: Floats, labels: Integers) -> float:

@@ -18,7 +18,7 @@ from kmeans_core.segments.judging import judge
 from kmeans_core.segments.model import Assignment, Model, SetAside, digest_of, reach_of
 from kmeans_core.segments.ordering import largest_first
 from kmeans_core.segments.points import Prepared, prepare
-from kmeans_core.segments.preparation import Preparation, suggest_preparation
+from kmeans_core.segments.preparation import Preparation, preparation_for
 
 _SEARCH_SHARE = 0.6  # of the progress
 _FULL_EFFORT_CELLS = 5_000  # beyond this, swaps cost much and gain little
@@ -41,11 +41,7 @@ def segment(
     every 0.2 s, and cancels the work by raising.
     """
     k, seed, report = check_whole("k", k, 1), check_whole("seed", seed, 0), Reporter(progress)
-    if preparation is None:
-        preparation = suggest_preparation(table, columns)
-    elif columns is not None:
-        message = "Give either columns or a preparation, which names its own columns."
-        raise InputError("columns_and_preparation", message)
+    preparation = preparation_for(table, preparation, columns)
     report.tick()
     prepared = prepare(table, preparation) if isinstance(preparation, Preparation) else preparation
     data = check_points(prepared.points, borrow=True)

@@ -86,6 +86,11 @@ class Segments:
         return self.evidence.resampled_rows < int(self.sizes.sum())
 
     @property
+    def has_rows(self) -> bool:
+        """False for loaded segments, which have no labels and no description."""
+        return self._fit is not None
+
+    @property
     def fit(self) -> Fit:
         if self._fit is None:
             message = "Loaded segments hold no rows. Use assign() to label a table."

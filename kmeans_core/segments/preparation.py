@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self, TypeVar, get_args
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from kmeans_core.segments.logarithm import deserves_logarithm
 
 Role = Literal["clustered", "describing", "name", "label", "ignored"]
 ROLES: tuple[Role, ...] = get_args(Role)
+T = TypeVar("T")
 
 _MOST_CATEGORIES = 50
 _PROBE_ROWS = 50_000
@@ -117,6 +118,18 @@ def suggest_preparation(table: Source, columns: Iterable[Hashable] | None = None
     coded = tuple(column for column in categories if column in reasons)
     logged = tuple(column for column in numbers if deserves_logarithm(_present(probe[column])))
     return Preparation(clustered, describing, name, label, logged, coded)
+
+
+def preparation_for(
+    table: Source, given: T | None, columns: Iterable[Hashable] | None
+) -> T | Preparation:
+    """The preparation that a caller gave, or else the default one for these columns."""
+    if given is None:
+        return suggest_preparation(table, columns)
+    if columns is not None:
+        message = "Give either columns or a preparation, which names its own columns."
+        raise InputError("columns_and_preparation", message)
+    return given
 
 
 def _has_categories(column: pd.Series) -> bool:

@@ -16,6 +16,7 @@ from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.session.upload import Aside
+from kmeans_ui.texts import Texts
 
 LONGEST_NAME = 80
 MOST_CLASSES = 254  # the player has a byte for a class, and rows without one need a value too
@@ -58,19 +59,24 @@ def own_data_of(s: Settings) -> OwnData:
 
     def build() -> OwnData:
         positions = tuple(np.flatnonzero(np.isin(table.row_numbers, aside)).tolist())
-        return _build(key, table, replace(choices, standardise=s.standardise, set_aside=positions))
+        chosen = replace(choices, standardise=s.standardise, set_aside=positions)
+        return from_table(key, table, chosen)
 
-    data = cached((key, "data"), build)
+    return with_unlabelled_class(cached((key, "data"), build), s.text)
+
+
+def with_unlabelled_class(data: OwnData, text: Texts) -> OwnData:
+    """Its name depends on the language, and so is not cached with the data."""
     if data.unlabelled is None:
         return data
-    return replace(data, classes=(*data.classes, s.text("data.no_label")))
+    return replace(data, classes=(*data.classes, text("data.no_label")))
 
 
 def plain_number(value: float) -> str:
     return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
 
 
-def _build(key: str, table: Table, choices: Preparation) -> OwnData:
+def from_table(key: str, table: Table, choices: Preparation) -> OwnData:
     prepared = prepare(table, choices)
     truth, classes = _classes(table, choices.label, prepared.kept)
     names = None if choices.name is None else _names(table, choices.name, prepared.kept)
@@ -107,4 +113,9 @@ def _names(table: Table, column: str, kept: Integers) -> "pd.Series[str]":
     # Only the typed cells know that customer 1 is 0001, or that a country's code is NA.
     cells = table.typed(None)[column].take(kept).cast("large_string").fill_null("")
     names = pd.Series(pd.array(cells, dtype="str"))
+    return short_names(names)
+
+
+def short_names(names: "pd.Series[str]") -> "pd.Series[str]":
+    """As the player takes them."""
     return names.str.slice(stop=LONGEST_NAME).str.replace("\0", " ")

@@ -62,6 +62,10 @@ def can_draw(s: Settings) -> bool:
     return s.data == "drawn" or (s.source.generated and s.n <= MOST_POINTS_UNDER_A_DRAWING)
 
 
+def unnamed_columns(d: int) -> tuple[str, ...]:
+    return tuple("xyz"[:d]) if d <= 3 else tuple(f"x{column + 1}" for column in range(d))
+
+
 def _pixels(s: Settings) -> Pixels:
     return photo_of(s).pixels if s.is_private else sample_photo(s.photo)
 
@@ -80,9 +84,7 @@ def _sample(s: Settings) -> Sample:
     if s.data in SHAPES:
         return SHAPES[s.data](s.n, s.data_seed)
     if rows := s.named_points.rows:
-        d = len(rows[0])
-        columns = tuple("xyz"[:d]) if d <= 3 else tuple(f"x{column + 1}" for column in range(d))
-        return Sample(np.array(rows, dtype=np.float64), None, columns)
+        return Sample(np.array(rows, dtype=np.float64), None, unnamed_columns(len(rows[0])))
     if s.data in ("typed", "drawn"):
         return Sample(np.empty((0, 2)), None)
     if s.data == "iris-example":

@@ -66,13 +66,16 @@ def view_notes(data: Dataset, view: View, text: Texts) -> list[str]:
 
 
 def flat_view(
-    data: Dataset, columns: tuple[int, ...], report: Callable[[float], None] = lambda _: None
+    data: Dataset,
+    columns: tuple[int, ...],
+    report: Callable[[float], None] = lambda _: None,
+    most_drawn: int | None = None,
 ) -> View:
     """The view of these columns or, with none, of two principal components."""
     random = np.random.default_rng(0)
     n = len(data.points)
     projection = None if columns else principal_components(data.points, report)
-    most = _PIXELS_DRAWN if data.photo else MOST_DRAWN
+    most = _PIXELS_DRAWN if data.photo else most_drawn or MOST_DRAWN
     rows = np.sort(random.choice(n, most, replace=False)) if n > most else None
     flat = _flatten(data.points, columns, projection)[slice(None) if rows is None else rows].T
     if len(columns) == 1 and n > 30:  # few enough points are clearer on one line

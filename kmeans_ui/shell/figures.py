@@ -1,13 +1,13 @@
 """Still charts and tables, in which a visitor's words stay as they are."""
 
-import html
 import re
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
+from kmeans_ui.report.tables import table_markup
 from kmeans_ui.shell.visit import current_visit
 
 _CONFIG = {"displayModeBar": False, "showSendToCloud": False}
@@ -47,30 +47,6 @@ def show_chart(figure: Any, key: str, alt: str, clickable: bool = False) -> dict
     return dict(event.selection.points[0])
 
 
-class Shaded(NamedTuple):
-    """A table's cell with a colour, from -2 for very low to 2 for very high."""
-
-    content: str
-    level: int
-
-
 def show_table(head: Iterable[object], rows: Iterable[Iterable[object]], name: str) -> None:
     """A plain table. `st.table` would read its cells as Markdown."""
     st.html(table_markup(head, rows, name))
-
-
-def table_markup(head: Iterable[object], rows: Iterable[Iterable[object]], name: str) -> str:
-    def cell(content: object, tag: str = "td", attributes: str = "") -> str:
-        if isinstance(content, Shaded):
-            return cell(content.content, attributes=f' class="km-level-{content.level:d}"')
-        return f"<{tag}{attributes}>{html.escape(str(content))}</{tag}>"
-
-    names = "".join(cell(content, "th", " scope=col") for content in head)
-    body = "".join(
-        f"<tr>{cell(first, 'th', ' scope=row')}{''.join(map(cell, rest))}</tr>"
-        for first, *rest in rows
-    )
-    return (
-        f'<div class="km-table" tabindex="0" role="group" aria-label="{html.escape(name)}"><table>'
-        f"<thead><tr>{names}</tr></thead><tbody>{body}</tbody></table></div>"
-    )

@@ -2,10 +2,12 @@ import dataclasses
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
+from IPython.lib.pretty import pretty
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kmeans_core import nearest, run
+from kmeans_core import InputError, nearest, run
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
 
@@ -90,3 +92,54 @@ def test_a_long_trace_holds_far_less_than_all_its_labels():
 def test_nearest_breaks_ties_low_and_skips_retired_centroids():
     labels, distances = nearest([[0], [2], [7]], [[np.nan], [1], [3]])
     assert (list(labels), list(distances)) == ([1, 1, 2], [1, 1, 16])
+
+
+def test_a_trace_prints_a_summary():
+    frame = pd.DataFrame({"age": [0, 2, 3, 10]})
+    assert str(run(frame, 2, init=[[0], [2]])).splitlines() == [
+        "k-means with K = 2 on 4 rows and 1 column (age)",
+        "Start: given centroids",
+        "Converged after 3 updates",
+        "L: 65 at the first assign, 4.66667 at the last",
+        "Sizes: 3, 1",
+    ]
+    stopped = str(run(POINTS, 3, "unit-box", "stop", seed=4))
+    assert "unit-box, seed 4" in stopped and "Stopped at an empty cluster" in stopped
+    assert "on_empty='stop'" in stopped
+
+
+def test_ipython_shows_the_summary_except_inside_a_list():
+    trace = run(POINTS, 3)
+    assert (pretty(trace), pretty([trace])) == (str(trace), f"[{trace!r}]")
+
+
+def test_the_steps_as_a_frame():
+    frame = run([[0], [2], [3], [10]], 2, init=[[0], [2]]).to_frame()
+    assert frame.index.name == "step"
+    assert frame["phase"].tolist() == ["init", *["assign", "update"] * 3, "assign"]
+    assert frame["changed"].tolist() == [0, 4, 0, 1, 0, 1, 0, 0]
+    assert frame["size_0"].tolist() == [0, 1, 1, 2, 2, 3, 3, 3]
+    assert_allclose(frame["moved"], [0, 0, 3, 0, 1.5, 0, 3.5, 0])
+    assert_allclose(frame["inertia"][1::2], [65, 33, 18.25, 14 / 3])
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("max_iter", [0, 300])
+def test_every_ending_has_a_summary_and_a_frame(policy, max_iter):
+    trace = run(POINTS, 3, "unit-box", policy, max_iter)
+    frame = trace.to_frame()
+    assert len(frame) == len(trace.steps) and frame["empty_clusters"][1] == 2
+    assert f"after {trace.n_iter} update" in str(trace)
+
+
+def test_a_trace_remembers_how_it_was_run():
+    trace = run(pd.DataFrame(POINTS, columns=["a", 1, "c"]), 3, "pca-split", "keep", seed=7)
+    remembered = (trace.columns, trace.init, trace.on_empty, trace.seed)
+    assert remembered == (("a", "1", "c"), "pca-split", "keep", 7)
+    placed = run(POINTS, 3, POINTS[:3])
+    assert (placed.columns, placed.init) == (None, None)
+
+
+def test_the_refusal_of_a_text_column_names_it_and_a_way_on():
+    with pytest.raises(InputError, match=r"'town'.*show\(table, k\).*segment\(table, k\)"):
+        run(pd.DataFrame({"age": [1, 2], "town": ["Ely", "Rye"]}), 2)

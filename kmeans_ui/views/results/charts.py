@@ -10,9 +10,9 @@ from kmeans_core.silhouettes import Silhouettes
 from kmeans_ui.compute.segmenting import Found
 from kmeans_ui.player.palette import colour, symbol
 from kmeans_ui.player.view import View, axis_names
+from kmeans_ui.report.wording import title
 from kmeans_ui.shell.figures import plotly_text
 from kmeans_ui.texts import Texts
-from kmeans_ui.views.results.wording import title
 
 Figure = dict[str, Any]
 

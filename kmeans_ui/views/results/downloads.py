@@ -17,14 +17,14 @@ from kmeans_ui.compute.own_data import OwnData
 from kmeans_ui.compute.segmenting import Found, frame_of
 from kmeans_ui.compute.store import cached
 from kmeans_ui.compute.tabs import upload_of
+from kmeans_ui.report.document import report_of
+from kmeans_ui.report.wording import telling_digits
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.session.upload import PASTED, Upload
 from kmeans_ui.shell.widgets import download_button
 from kmeans_ui.texts import Texts
-from kmeans_ui.views.results.report import report_of
 from kmeans_ui.views.results.script import script_for_download, script_for_upload
 from kmeans_ui.views.results.verdict import fault_of_run
-from kmeans_ui.views.results.wording import telling_digits
 
 Build = Callable[[], bytes]
 

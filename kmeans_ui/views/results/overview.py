@@ -9,13 +9,14 @@ from kmeans_ui.compute.own_data import OwnData
 from kmeans_ui.compute.runs import view_task
 from kmeans_ui.compute.segmenting import Found, name_of, rename
 from kmeans_ui.player.palette import colour
+from kmeans_ui.report import wording
+from kmeans_ui.report.traits import deciders_markup, traits_markup
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.figures import show_chart
 from kmeans_ui.shell.widgets import does, tie
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import percent
-from kmeans_ui.views.results import charts, wording
-from kmeans_ui.views.results.traits import deciders_markup, traits_markup
+from kmeans_ui.views.results import charts
 
 
 def show_segments(s: Settings, found: Found) -> None:
@@ -37,7 +38,9 @@ def show_segments(s: Settings, found: Found) -> None:
     with picture, st.container(gap="xsmall"):
         _show_picture(s, found)
         st.html(deciders_markup(found.data, segments, text))
-        how = " ".join([*wording.preparation(segments, text), *wording.samples(segments, text)])
+        how = " ".join(
+            [*wording.preparation(segments.fit.prepared, text), *wording.samples(segments, text)]
+        )
         st.html(f"<small>{escape(how)}</small>")
 
 

@@ -9,6 +9,7 @@ from kmeans_core.errors import InputError
 from kmeans_ui.compute.runs import run_task
 from kmeans_ui.compute.segmenting import Found, segments_task, with_names
 from kmeans_ui.compute.sources import data_of
+from kmeans_ui.report.document import SEGMENT_STYLES
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.upload.receiving import slot
 from kmeans_ui.shell.widgets import tie
@@ -29,6 +30,7 @@ _TABS = {
 
 def show_results(s: Settings) -> None:
     st.html(_STYLES)
+    st.html(SEGMENT_STYLES)
     try:
         data = data_of(s)
     except InputError:

@@ -6,11 +6,13 @@ from kmeans_core.metrics import adjusted_rand, confusion
 from kmeans_core.silhouettes import silhouettes
 from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.segmenting import Found
+from kmeans_ui.report import wording
+from kmeans_ui.report.tables import Shaded
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.figures import Shaded, show_chart, show_table
+from kmeans_ui.shell.figures import show_chart, show_table
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import number, percent
-from kmeans_ui.views.results import charts, wording
+from kmeans_ui.views.results import charts
 
 # Kaufman and Rousseeuw's reading of the mean silhouette.
 _STRENGTHS = ((0.7, "strong"), (0.5, "fair"), (0.25, "weak"), (-1.0, "none"))

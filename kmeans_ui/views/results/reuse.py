@@ -9,13 +9,13 @@ from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.segmenting import Found
 from kmeans_ui.compute.store import cached
 from kmeans_ui.compute.tabs import Use
+from kmeans_ui.report import wording
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.session.upload import Upload
 from kmeans_ui.shell.figures import show_table
 from kmeans_ui.shell.upload import notes, receiving
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, literal, number, percent
-from kmeans_ui.views.results import wording
 from kmeans_ui.views.results.downloads import offer_own_rows
 
 _ROWS_NAMED = 12

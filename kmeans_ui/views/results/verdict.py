@@ -12,11 +12,11 @@ from kmeans_ui.compute.own_data import OwnData, set_aside
 from kmeans_ui.compute.runs import run_task, search_task
 from kmeans_ui.compute.segmenting import Found
 from kmeans_ui.compute.store import STORE
+from kmeans_ui.report import wording
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, percent
-from kmeans_ui.views.results import wording
 
 _QUICK_SECONDS = 0.6
 _CALM = ("touching", "sliced", "single")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kmeans_core.checks import Floats, Integers
-from kmeans_core.segments import CategoryTrait, NumberTrait, Segments
+from kmeans_core.segments import CategoryTrait, NumberTrait, Prepared, Segments
 from kmeans_ui.texts import Texts, number, percent
 
 _LEVELS = {-2: "very_low", -1: "low", 1: "high", 2: "very_high"}
@@ -87,8 +87,7 @@ def deciders(segments: Segments, text: Texts) -> str:
     return text("results.deciders", columns=text("data.comma").join(leading))
 
 
-def preparation(segments: Segments, text: Texts) -> list[str]:
-    prepared = segments.fit.prepared
+def preparation(prepared: Prepared, text: Texts) -> list[str]:
     counts = {
         "filled": int(prepared.filled.sum()),
         "dropped": len(prepared.dropped),

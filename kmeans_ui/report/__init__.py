@@ -1,0 +1,1 @@
+"""Segments in words and markup, for the app, its report and notebooks. No Streamlit."""
