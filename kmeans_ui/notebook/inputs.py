@@ -8,6 +8,7 @@ import pandas as pd
 
 from kmeans_core.checks import Floats, check_centroids
 from kmeans_core.data.preparing import unscaled
+from kmeans_core.errors import InputError
 from kmeans_core.initialisers import Initialiser
 from kmeans_core.segments import Preparation
 from kmeans_core.segments.frames import (
@@ -36,6 +37,9 @@ def from_source(
     source: Source, columns: Iterable[Hashable] | None, preparation: Preparation | None, text: Texts
 ) -> tuple[Dataset, str]:
     """The table as the app would cluster it, and a line on what was used and left out."""
+    if not isinstance(preparation, Preparation | None):
+        message = f"preparation must be a Preparation, not {type(preparation).__name__}."
+        raise InputError("not_a_preparation", message)
     table = as_table(source)
     choices = preparation_for(table, preparation, columns)
     data = with_unlabelled_class(from_table(_KEY, table, choices), text)

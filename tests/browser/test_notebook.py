@@ -125,8 +125,14 @@ def test_players_step_and_only_the_focused_one_gets_keys(page, lab, home):
     run_all(page, lab, home / "notebooks/live.ipynb")
     expect_it_all_to_work(page)
 
-    page.locator(".jp-InputPrompt").nth(1).click()
-    for key in ("ArrowRight", "Space", "b"):  # b is JupyterLab's key for a new cell
+    page.locator(".jp-Cell .cm-content").nth(1).click()
+    for key in (
+        "ArrowRight",
+        "Space",
+        "Escape",
+        "ArrowLeft",
+        "b",
+    ):  # b is JupyterLab's key for a new cell
         page.keyboard.press(key)
     expect(page.locator(".jp-Cell")).to_have_count(len(CELLS) + 1)
     expect_steps(page, 1, 2)

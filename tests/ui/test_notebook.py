@@ -34,7 +34,6 @@ TABLE = pd.DataFrame(
     }
 )
 TRACE = run(POINTS, 3)
-STUCK = [[3, 3], [12, 11], [12, 13]]
 
 
 class Markup(HTMLParser):
@@ -130,7 +129,8 @@ def test_a_start_without_a_name_is_told_truthfully(init, key):
 
 def test_a_run_has_questions_and_a_verdict(monkeypatch):
     monkeypatch.setattr(playing, "_SEARCH_SECONDS", 100)  # also without Numba
-    good, stuck = frames(show(TRACE)), frames(show(POINTS, 3, init=STUCK))
+    corners = [[0, 0], [0, 1], [9, 0], [9, 1]]
+    good, stuck = frames(show(TRACE)), frames(show(corners, 2, init=corners[:2]))
     assert good[1]["question"]
     assert (good[-1]["verdict"][0], stuck[-1]["verdict"][0]) == (True, False)
 
@@ -166,6 +166,7 @@ def test_racers_have_titles_that_tell_them_apart():
         ([TABLE, 3], {"axes": ["age", "name"]}, "bad_axes", "name"),
         ([TABLE, 3], {"init": [[1, 2, 3]] * 3}, "centroids_shape", r"\(3, 2\)"),
         ([TABLE, 3], {"columns": ["height"]}, "missing_columns", "height"),
+        ([TABLE, 3], {"preparation": "raw"}, "not_a_preparation", "not str"),
         ([TABLE[["name"]], 3], {}, "no_features", "numbers"),
         ([TABLE[:0], 3], {}, "no_rows", "empty"),
         (["shops.csv", 3], {}, "not_numbers", "shops.csv"),
