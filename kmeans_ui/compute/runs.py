@@ -14,6 +14,7 @@ from kmeans_ui.player.narration import PLACED
 from kmeans_ui.player.view import View, flat_view
 from kmeans_ui.session.settings import Settings
 
+UNASKED_SEARCH_SECONDS = 1.5  # a verdict on an ending is worth no longer a wait
 _RUNS_A_SEARCH = 6
 
 

@@ -7,7 +7,7 @@ from kmeans_core.data.limits import MAX_COLUMNS
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.trace import Trace
-from kmeans_ui.compute.runs import search_task
+from kmeans_ui.compute.runs import UNASKED_SEARCH_SECONDS, search_task
 from kmeans_ui.player import Options, Reel, brief, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.judging import judge
@@ -20,7 +20,6 @@ from kmeans_ui.texts import Texts
 
 MOST_DRAWN = 100_000
 MOST_BYTES = 20_000_000  # of the payload, before it is compressed
-_SEARCH_SECONDS = 1.5  # a longer search is not worth the wait for a verdict
 
 
 def drawn_columns(data: Dataset, axes: Sequence[Hashable] | None) -> tuple[int, ...]:
@@ -87,7 +86,7 @@ def _reel(trace: Trace, data: Dataset, text: Texts) -> Reel:
 
 def _judged(reel: Reel, trace: Trace, data: Dataset, text: Texts) -> Reel:
     task = search_task(Settings().but(k=trace.k), data)
-    if trace.stop != "converged" or task.forecast > _SEARCH_SECONDS:
+    if trace.stop != "converged" or task.forecast > UNASKED_SEARCH_SECONDS:
         return reel
     verdict, marks = judge(trace, *task.work(lambda _: None), text)
     *frames, last = reel.frames

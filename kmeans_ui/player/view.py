@@ -62,6 +62,7 @@ def view_notes(data: Dataset, view: View, text: Texts) -> list[str]:
         notes.append(text("view.one_column" if d == 1 else "view.pair", count=d))
     if view.rows is not None:
         notes.append(text("view.sampled", drawn=len(view.rows), count=n))
+        notes += [text("view.sampled_labels")] * (data.truth is not None)
     return notes
 
 

@@ -54,7 +54,7 @@ def test_a_run_that_did_not_converge_is_not_judged(open_app, settings):
 
 
 def test_a_long_search_waits_for_a_click(open_app, monkeypatch):
-    monkeypatch.setattr("kmeans_ui.views.step_through.ending._UNASKED_SECONDS", 0)
+    monkeypatch.setattr("kmeans_ui.views.step_through.ending.UNASKED_SEARCH_SECONDS", 0)
     app = open_app(data_seed=77)
     last = frames_of(app)[-1]
     [(_, message)] = last["actions"]

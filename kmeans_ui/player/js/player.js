@@ -184,6 +184,7 @@ export class Player {
     );
     listenToKeys(this, signal);
     addEventListener("resize", () => this.fit(), { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.fit(true), { signal });
     for (const picture of this.pictures) this.resizes.observe(picture.node);
     // Whatever appears above the player changes the room that is left for it.
     this.resizes.observe(this.root.closest("[data-testid=stMainBlockContainer]") ?? document.body);

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from kmeans_core.trace import Trace
-from kmeans_ui.compute.runs import search_task
+from kmeans_ui.compute.runs import UNASKED_SEARCH_SECONDS, search_task
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.player import Action, Reel
 from kmeans_ui.player.dataset import Dataset
@@ -13,8 +13,6 @@ from kmeans_ui.player.judging import judge
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import result_of
-
-_UNASKED_SECONDS = 1.5  # a longer search waits for a click
 
 
 def with_verdict(s: Settings, data: Dataset, trace: Trace, reel: Reel) -> Reel:
@@ -30,7 +28,7 @@ def with_verdict(s: Settings, data: Dataset, trace: Trace, reel: Reel) -> Reel:
         ]
         actions = last.actions + tuple(() if verdict.is_good else ways_on)
         last = replace(last, verdict=verdict, marks=last.marks + marks, actions=actions)
-    elif task.forecast > _UNASKED_SECONDS:
+    elif task.forecast > UNASKED_SEARCH_SECONDS:
         ask = Action(text("ending.judge_button"), {"type": "judge", "of": str(hash(task.key))})
         last = replace(last, actions=(*last.actions, ask))
     return replace(reel, frames=(*frames, last))
@@ -39,7 +37,11 @@ def with_verdict(s: Settings, data: Dataset, trace: Trace, reel: Reel) -> Reel:
 def search_meanwhile(s: Settings, data: Dataset, trace: Trace) -> None:
     """Once the player is on its way."""
     task = search_task(s, data)
-    if trace.stop == "converged" and task.forecast <= _UNASKED_SECONDS and not STORE.get(task.key):
+    if (
+        trace.stop == "converged"
+        and task.forecast <= UNASKED_SEARCH_SECONDS
+        and not STORE.get(task.key)
+    ):
         with st.container(key="unseen_search"):
             result_of(task)
         if STORE.get(task.key):  # it may not have fitted
