@@ -33,8 +33,15 @@ def test_a_dot_opens_its_own_k(visitor):
     assert visitor.query["k"] == "7"
 
 
-def test_a_typed_seed_is_replayed_however_quick_the_tap(visitor):
-    visitor.open("/compare?compare=seeds&seeds=20", player=False).shows("scikit-learn KMeans")
+def test_a_bar_or_a_typed_seed_is_replayed_however_quick_the_tap(visitor):
+    visitor.open("/compare?compare=seeds", player=False).shows("scikit-learn KMeans")
+    # The good part of the first bar, then the worst part of the last but one.
+    for kind, row, init in ((0, 0, "pca-split"), (2, 7, "bounding-box")):
+        tap(visitor, visitor.page.locator(".trace.bars").nth(kind).locator(".point path").nth(row))
+        visitor.shows("Next")
+        assert visitor.query["replay"] == init
+        visitor.press("← Back to the comparison")
+        visitor.shows("scikit-learn KMeans")
     visitor.press("Replay a run")
     visitor.page.get_by_role("spinbutton", name="Seed", exact=True).fill("17")
     visitor.page.get_by_role("button", name="Replay", exact=True).tap()

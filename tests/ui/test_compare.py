@@ -1,5 +1,8 @@
 import io
+import json
 import re
+import unicodedata
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -11,8 +14,12 @@ from kmeans_core import compare, run, search
 from kmeans_core.comparison import stream_outcomes
 from kmeans_core.data.generators import blobs
 from kmeans_core.initialisers import INITIALISERS
-from kmeans_core.summary import summarise
-from kmeans_ui.texts import number
+from kmeans_core.proportions import restarts_needed, share_of
+from kmeans_core.summary import summarise, verdict
+from kmeans_ui.texts import Texts, catalogue, percent
+from kmeans_ui.views.compare.advice import arithmetic, headline, restarts_example
+from kmeans_ui.views.compare.bars import seeds_by_kind
+from kmeans_ui.views.compare.starts import scores
 from kmeans_ui.views.compare.table import summaries_as_csv
 from tests.ui import pages
 from tests.ui.pages import alerts, press, segments, settings_of, table_rows
@@ -30,6 +37,20 @@ def words(app):
     return " ".join(
         [each.value for each in app.markdown] + [each.proto.body for each in app.get("html")]
     )
+
+
+def in_sight(app):
+    folded = [each.value for each in app.main.expander[0].markdown]
+    return [each.value for each in app.main.markdown if each.value not in folded]
+
+
+def with_good_runs(summary, count, total):
+    return replace(summary, good=share_of(count, total), restarts=restarts_needed(count / total))
+
+
+@pytest.fixture(scope="module")
+def by_name():
+    return {each.init: each for each in summarise(stream_outcomes(POINTS, 5, list(INITIALISERS)))}
 
 
 def test_new_starts_moves_on_to_the_next_seed(open_app):
@@ -60,9 +81,144 @@ def test_the_shading_is_the_chance_of_the_next_draw(open_app):
     assert f"row {second.row + 1}, which had a {chance:.2g}% chance" in frames[2]["sentence"]
 
 
-def test_farthest_first_is_caught_by_the_outlier(open_app):
-    frames = played(open_app("compare", compare="seeding", seeder="farthest-first", outlier=1))
-    assert "row 301" in frames[2]["sentence"] and "outlier" in frames[2]["note"]
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_one_click_opens_where_farthest_first_is_caught(open_app, seed):
+    app = press(open_app("compare", compare="seeding", seed=seed), "Try Farthest first")
+    shown = pages.played(app)
+    frame = played(app)[shown["cue"]["step"]]
+    assert "row 301" in frame["sentence"] and "That is the outlier" in frame["note"]
+    assert (frame["centroids"][-2:] > POINTS.max(axis=0)).all()
+    assert "to_outlier" not in [button.key for button in app.button]
+
+
+def test_one_centroid_is_not_offered_the_outlier(open_app):
+    app = open_app("compare", compare="seeding", k=1)
+    assert "to_outlier" not in [button.key for button in app.button]
+
+
+def test_the_picks_go_by_distance_to_the_nearest_centroid(open_app):
+    frames = played(open_app("compare", compare="seeding", seeder="farthest-first"))
+    placed = frames[3]["centroids"].reshape(-1, 2)
+    greatest = np.linalg.norm(POINTS[:, None] - placed, axis=2).min(axis=1).max()
+    assert "greatest distance to the nearest centroid" in frames[3]["note"]
+    assert f"distance to the nearest centroid, {greatest:.3g}, was" in frames[4]["sentence"]
+
+    frame = played(open_app("compare", compare="seeding"))[3]
+    squared = ((POINTS[:, None] - frame["centroids"].reshape(-1, 2)) ** 2).sum(axis=2).min(axis=1)
+    np.testing.assert_allclose(frame["chances"], squared / squared.sum(), rtol=1e-6)
+    assert "squared distance to the nearest centroid" in frame["note"]
+
+
+def test_the_candidate_with_the_lowest_score_is_kept(open_app):
+    frames = played(open_app("compare", compare="seeding", seeder="greedy-k-means++"))
+    listed = [int(each.replace(",", "")) for each in re.findall(r"\d[\d,]+", frames[2]["note"])]
+    kept = ((POINTS[:, None] - frames[3]["centroids"].reshape(-1, 2)) ** 2).sum(axis=2)
+    assert min(listed) == round(kept.min(axis=1).sum())
+
+
+def test_the_seed_is_shown_where_it_matters(open_app):
+    def sent(**settings):
+        return str(pages.played(open_app("compare", compare="seeding", seed=1234, **settings)))
+
+    assert "Seed 1234." in sent() and "Seed 1234." not in sent(seeder="pca-split")
+
+
+def test_many_seeds_shows_a_verdict_then_bars_then_the_arithmetic(open_app, by_name):
+    app = open_app("compare", compare="seeds")
+    lead, sums = in_sight(app)
+    assert lead.startswith("**Use PCA split, once") and by_name["pca-split"].good.value == 1
+    assert "Random points misses a good ending 49% of the time" in sums
+    assert "5 runs all miss is **0.49⁵ = 2.8%**, so keep the best of 5." in sums
+    assert "cannot tell PCA split from Farthest first" in app.main.expander[0].markdown[0].value
+    assert f"best known score L ({search(POINTS, 5).inertia:.0f})" in words(app)
+
+
+@pytest.mark.parametrize("settings", [{}, {"k": 8, "on_empty": "nan"}])
+def test_each_bar_is_split_as_its_runs_ended(open_app, settings):
+    app = open_app("compare", compare="seeds", seeds=40, **settings)
+    chart = json.loads(app.get("plotly_chart")[0].proto.spec)
+    shares = np.nan_to_num(np.array([bar["x"] for bar in chart["data"]], float)).T
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+    assert chart["layout"]["xaxis"]["range"] == [0, 1]
+
+    k, policy = settings.get("k", 5), settings.get("on_empty", "farthest")
+    runs = list(stream_outcomes(POINTS, k, list(INITIALISERS), range(40), policy))
+    best = min(search(POINTS, k).inertia, *(each.inertia for each in runs if not each.failed))
+    own = [each for each in runs if each.init == "bounding-box"]
+    ends = [each.inertia / best for each in own if not each.failed]
+    expected = np.append(np.histogram(ends, [0, 1.01, 1.2, np.inf])[0], 40 - len(ends)) / 40
+    row = chart["layout"]["yaxis"]["ticktext"].index(f"Bounding box  <b>{percent(expected[0])}</b>")
+    np.testing.assert_allclose(shares[row], expected)
+
+
+def test_a_run_on_a_border_is_of_the_better_kind(by_name):
+    excess = np.array([np.nan, np.inf, 0.21, 0.2, 0.011, 0.01, 0])
+    kinds = seeds_by_kind(replace(by_name["random-points"], seeds=tuple(range(7)), excess=excess))
+    assert kinds == {"good": [6, 5], "worse": [4, 3], "much_worse": [2, 1], "failed": [0]}
+
+
+@pytest.mark.parametrize("total", [10, 37, 200, 1000])
+def test_the_arithmetic_holds_in_the_numbers_shown(by_name, total):
+    for count in range(1, total):
+        summary = with_good_runs(by_name["random-points"], count, total)
+        said = arithmetic(summary, Texts())
+        miss = float(re.search(r"([\d.]+)% of the time", said)[1]) / 100
+        assert miss == pytest.approx(1 - count / total, abs=0.00501)
+        if summary.restarts == 1:
+            assert miss <= 0.05 and "one run is usually enough" in said
+            continue
+        base, raised, result = re.search(r"\*\*([0-9.]+)(\S+) = (\S+)\*\*", said).groups()
+        runs = int(unicodedata.normalize("NFKC", raised))
+        assert runs == summary.restarts and f"best of {runs:,}." in said
+        assert float(base) == pytest.approx(miss) and result == percent(miss**runs)
+        assert miss**runs <= 0.05 < miss ** (runs - 1)
+        assert ("rough guess" in said) == (count < 10)
+
+
+@pytest.mark.parametrize(("count", "said"), [(0, "good in none of 200"), (200, "good in all 200")])
+def test_all_or_nothing_needs_no_arithmetic(by_name, count, said):
+    alike = [with_good_runs(each, count, 200) for each in by_name.values()]
+    assert f"Random points was {said}" in arithmetic(restarts_example(alike), Texts())
+
+
+@pytest.mark.parametrize("count", [0, 200])
+def test_the_arithmetic_turns_to_a_start_that_restarts_help(by_name, count):
+    usual = with_good_runs(by_name["random-points"], count, 200)
+    assert restarts_example([*(by_name | {usual.init: usual}).values()]).init == "k-means++"
+
+
+@pytest.mark.parametrize(
+    ("init", "count", "said"),
+    [
+        ("pca-split", 200, "Use PCA split, once:"),
+        ("greedy-k-means++", 199, "one run is usually enough:** 199 of its 200"),
+        ("greedy-k-means++", 102, "best of 5 runs:** 102 of its 200"),
+        ("greedy-k-means++", 3, "No start is reliable here"),
+    ],
+)
+def test_the_verdict_is_one_short_sentence(by_name, init, count, said):
+    summary = with_good_runs(by_name[init], count, 200)
+    lead = headline(verdict([summary]), {init: summary}, Texts())
+    assert said in lead and len(lead.split()) <= 20 and lead.count(".") == 1
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ([619.55, 3618.2, 0.012345], ["620", "3,618", "0.0123"]),
+        ([78.851, 78.856], ["78.85", "78.86"]),
+        ([619.55, 619.55 + 1e-11], ["620", "620"]),
+    ],
+)
+def test_scores_have_just_enough_digits(values, shown):
+    assert list(scores(values).values()) == shown
+
+
+@pytest.mark.parametrize(("lang", "name"), [("en", "score L"), ("ja", "スコア L")])
+def test_the_score_has_one_name(lang, name):
+    said = " ".join(each for key, each in catalogue(lang).items() if key.startswith("compare."))
+    said = re.sub(r"\{\w+\}|" + name, "", said, flags=re.I)
+    assert not re.search(r"\bL\b|[Ii]nertia|[Dd]istortion", said, re.A)
 
 
 def test_the_table_holds_the_runs_to_the_best_known(open_app):
@@ -95,7 +251,8 @@ def test_a_start_without_randomness_counts_once_among_the_endings(open_app):
     app = open_app("compare", compare="optima", seeds=10, **DATA)
     runs = compare(POINTS, 5, seeds=range(10)).query("init != 'pca-split' or seed == 0")
     share = (runs.inertia < 1.02 * runs.inertia.min()).mean()
-    assert app.button(key="open_ending_0").label.startswith(f"{share:.0%} of runs")
+    label = app.button(key="open_ending_0").label
+    assert label == f"{share:.0%} of runs · score L {runs.inertia.min():.0f}"
 
 
 def test_the_table_downloads():
@@ -160,8 +317,8 @@ def test_a_limit_from_another_page_is_named_and_can_be_lifted(open_app, view):
 
 
 def test_five_seeds_are_too_few_to_tell(open_app):
-    said = words(open_app("compare", compare="seeds", seeds=5))
-    assert "too few to tell" in said and "no start is reliable" not in said
+    [said] = in_sight(open_app("compare", compare="seeds", seeds=5))
+    assert "too few to tell" in said
 
 
 def test_a_start_that_mostly_fails_has_no_median(open_app):
@@ -169,7 +326,7 @@ def test_a_start_that_mostly_fails_has_no_median(open_app):
     head, *rows = table_rows(app, "Many seeds")
     row = dict(zip(head, rows[0], strict=True))
     assert row["Start"] == "Random partition" and int(row["No result"][:-1]) > 50
-    assert row["Median L above best"] == "no result"
+    assert row["Median score L above best"] == "no result"
 
 
 def test_rounding_is_not_infinitely_worse_than_zero(open_app):
@@ -187,7 +344,8 @@ def test_the_class_plans_links_open_and_its_figures_are_the_runs(open_app):
     racers = [
         run(POINTS, 5, init, seed=4).inertia for init in ("random-points", "greedy-k-means++")
     ]
-    assert "at L = {}, and greedy k-means++ at L = {}.".format(*map(number, racers)) in plan
+    assert "about {}, and greedy k-means++ at about {}.".format(*scores(racers).values()) in plan
     assert run(POINTS, 5, "random-points", seed=5).inertia == pytest.approx(racers[1])
     [summary] = summarise(stream_outcomes(POINTS, 5, ["random-points"]))
     assert f"in {summary.good.value:.0%} of runs" in plan and summary.restarts == 5
+    assert re.search(r"\*\*(0\S+ = \S+)\*\*", arithmetic(summary, Texts()))[1] in plan

@@ -11,7 +11,6 @@ from kmeans_core.comparison import Outcome
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import live_rows
 from kmeans_core.optima import Ending, gallery, group_endings
-from kmeans_core.summary import excess_over
 from kmeans_ui.compute.jobs import Task
 from kmeans_ui.compute.runs import view_task
 from kmeans_ui.player import palette
@@ -22,7 +21,7 @@ from kmeans_ui.shell.figures import show_chart
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, percent
-from kmeans_ui.views.compare.starts import Row, choose_start
+from kmeans_ui.views.compare.starts import Row, choose_start, scores
 from kmeans_ui.views.compare.trials import (
     current_trials,
     show_seed_count,
@@ -56,20 +55,20 @@ def show_gallery(s: Settings, data: Dataset, controls: Row) -> None:
         )
     shown = gallery(endings)
     st.markdown(" ".join(_headline(runs, endings, shown, text)))
+    score = scores([best.inertia, *(ending.example.inertia for ending in shown)])
     for index, ending in enumerate(shown):
         if index % _ACROSS == 0:
             columns = st.columns(_ACROSS)
-        ends = (excess_over(best.inertia, ending.runs[end].inertia) for end in (0, -1))
-        excess = text("compare.to").join(dict.fromkeys(f"+{percent(end)}" for end in ends))
-        words = text("compare.ending", share=percent(ending.share), excess=excess)
+        share = percent(ending.share)
+        words = text("compare.ending", share=share, score=score[ending.example.inertia])
         if empty := s.k - len(live_rows(ending.centroids)):
             words += f" · {text('compare.empty', count=empty)}"
         replay = partial(Settings.but, replay=ending.example.init, replay_seed=ending.example.seed)
         with columns[index % _ACROSS]:
             show_chart(_picture(data, view, ending), f"ending_{index}", words)
-            st.button(words, key=f"open_ending_{index}", width="stretch", **does(replay))
+            st.button(words, f"open_ending_{index}", width="stretch", wrap=True, **does(replay))
     if shown:
-        notes = [text("compare.endings_note")]
+        notes = [text("compare.score_is"), text("compare.endings_note", score=score[best.inertia])]
         notes += view_notes(data, view, text) if view.rows is None else []
         notes += [text("compare.sampled")] * (len(data.points) > _MOST_DRAWN)
         st.caption(" ".join(notes))

@@ -20,11 +20,12 @@ from kmeans_ui.player.k_means import k_means
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.player import show_player
-from kmeans_ui.shell.widgets import bind
+from kmeans_ui.shell.widgets import bind, does
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, number, percent
-from kmeans_ui.views.compare.starts import Row, choose_start, new_starts_button
+from kmeans_ui.views.compare.starts import Row, choose_start, new_starts_button, scores
 
+_FARTHEST = "farthest-first"
 # Each shaded pick holds a number for every point, and measures every point afresh.
 _MOST_SHADED_POINTS = 10_000_000
 _MOST_SHADED_CELLS = 200_000_000
@@ -34,14 +35,20 @@ _MOST_LABELLED_WORK = 500_000
 def show_seeding(s: Settings, data: Dataset, controls: Row) -> None:
     with controls:
         choose_start(s, "seeder", list(INITIALISERS))
-        st.toggle(s.text("compare.outlier"), **bind(s, "outlier"))
         new_starts_button(s.text)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle(s.text("compare.outlier"), **bind(s, "outlier"))
+        if s.k > 1 and not (s.outlier and s.seeder == _FARTHEST):
+            # The outlier is the farthest point from any other, so it is the second pick.
+            catch = does(lambda s: s.but(seeder=_FARTHEST, outlier=True, step="2"))
+            st.button(s.text("compare.to_outlier"), key="to_outlier", **catch)
     outlier = len(data.points) if s.outlier and len(data.points) else None
     if outlier:
         data = cached((data.key, "outlier"), lambda: _with_outlier(data))
     with st.container():
         reel = _reel_of_picks(s, data, outlier)
-    caption = s.text("compare.outlier_added") if outlier else ""
+    notes = [s.text("compare.seed_is", seed=str(s.seed))] * INITIALISERS[s.seeder].uses_seed
+    caption = " ".join(notes + [s.text("compare.outlier_added")] * bool(outlier))
     show_player(s, data, [reel], Options(side="story"), key="seeding", caption=caption)
 
 
@@ -123,7 +130,8 @@ def _picks(
         rings = _rings(trace, cluster, set(pick.candidates))
         if rings:
             sentence = text("compare.candidates", count=len(pick.candidates))
-            note = " · ".join(ring.label for ring in rings if ring.label != "?")
+            listed = " · ".join(ring.label for ring in rings if ring.label != "?")
+            note = listed and text("compare.candidate_scores", scores=listed)
             yield Frame(
                 "pick",
                 sentence,
@@ -149,7 +157,10 @@ def _picks(
             how, facts["distance"] = "farthest", number(np.sqrt(squared), 3)
             marks += (Mark("jump", centroids[closest], centroids[cluster]),)
         if rule == "weight" and cluster < trace.k - 1:
+            notes.append(text("compare.next_by_weight"))
             notes.append(text("compare.unshaded" if after is None else "compare.shaded"))
+        elif rule == "distance" and cluster < trace.k - 1:
+            notes.append(text("compare.next_by_distance"))
         sentence = text(f"compare.pick.{how}", **facts)
         yield Frame(
             "pick",
@@ -165,10 +176,8 @@ def _picks(
 def _rings(trace: Trace, cluster: int, rows: set[int]) -> tuple[Mark, ...]:
     """On small data, each candidate is labelled with the L that it would leave."""
     points, placed = trace.points, trace.steps[0].centroids[:cluster]
-
-    def label(row: int) -> str:
-        if points.size * trace.k > _MOST_LABELLED_WORK:
-            return "?"
-        return f"L = {number(nearest(points, np.vstack([placed, points[row]]))[1].sum())}"
-
-    return tuple(Mark("ring", points[row], label=label(row)) for row in sorted(rows))
+    if points.size * trace.k > _MOST_LABELLED_WORK:
+        return tuple(Mark("ring", points[row], label="?") for row in sorted(rows))
+    left = {row: nearest(points, np.vstack([placed, points[row]]))[1].sum() for row in rows}
+    score = scores(left.values())
+    return tuple(Mark("ring", points[row], label=score[left[row]]) for row in sorted(rows))
