@@ -15,6 +15,7 @@ from kmeans_ui.session.settings import BEST, Settings
 from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
+from kmeans_ui.texts import number
 from kmeans_ui.views.compare.starts import Row, name_of
 from kmeans_ui.views.compare.trials import current_trials, reference_task
 
@@ -29,10 +30,12 @@ def show_replay(s: Settings, data: Dataset, controls: Row) -> None:
 def _reel(s: Settings, data: Dataset, init: str, seed: int) -> Reel:
     if init == BEST:
         best = current_trials(s, data).best
-        return _ending(s, data, best.centroids, s.text("compare.best_is", inertia=best.inertia))
+        return _ending(
+            s, data, best.centroids, s.text("compare.best_is", inertia=number(best.inertia, 3))
+        )
     if init == REFERENCE:
         (outcome,) = result_of(reference_task(s, data, range(seed, seed + 1)))
-        words = s.text("compare.reference_end", seed=str(seed), inertia=outcome.inertia)
+        words = s.text("compare.reference_end", seed=str(seed), inertia=number(outcome.inertia, 3))
         return _ending(s, data, outcome.centroids, words)
     trace = result_of(run_task(changes.choose_start(s, init, seed), data))
     title = s.text("compare.run", name=name_of(init, s.text), seed=str(seed))

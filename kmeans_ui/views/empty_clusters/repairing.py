@@ -57,7 +57,9 @@ def show_policies(s: Settings) -> str:
     )
     st.caption(text("lesson.policies.caveat"))
     finished = [each.trace.inertia for each in examples if each.trace.stop == "converged"]
-    return text("lesson.policies.takeaway", low=min(finished), high=max(finished))
+    return text(
+        "lesson.policies.takeaway", low=number(min(finished), 3), high=number(max(finished), 3)
+    )
 
 
 def _outcome(example: Example, text: Texts) -> tuple[object, ...]:
@@ -66,7 +68,7 @@ def _outcome(example: Example, text: Texts) -> tuple[object, ...]:
     return (
         _policy_name(name, text),
         text(f"names.policy.{name}.about"),
-        number(trace.inertia),
+        number(trace.inertia, 3),
         text(f"lesson.policies.stop.{trace.stop}", updates=trace.n_iter),
         f"{example.clusters_left} / {K}",
         text(library) if library in text else "–",
@@ -114,7 +116,7 @@ def show_origin(s: Settings) -> str:
     zero = Mark("cross", np.zeros(2), label=text("lesson.origin.zero"))
     reel = marked(_story_of_waiting(example, text), range(example.failing_step + 1), zero)
     play(s, example.data, [reel], Options(side="numbers"))
-    near, far = (each.trace.inertia for each in examples.values())
+    near, far = (number(each.trace.inertia, 3) for each in examples.values())
     return text("lesson.origin.takeaway", near=near, far=far)
 
 

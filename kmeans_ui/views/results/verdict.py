@@ -16,7 +16,7 @@ from kmeans_ui.report import wording
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
-from kmeans_ui.texts import Texts, percent
+from kmeans_ui.texts import Texts, percent, told_apart
 
 _QUICK_SECONDS = 0.6
 _CALM = ("touching", "sliced", "single")
@@ -81,7 +81,8 @@ def _stuck(trace: Trace, best: float, text: Texts) -> str:
     if trace.inertia <= best * (1 + GOOD_EXCESS):
         return ""
     lower = percent(1 - best / trace.inertia)
-    return text("results.fault.stuck", ours=trace.inertia, best=best, percent=lower)
+    shown = told_apart([trace.inertia, best])
+    return text("results.fault.stuck", ours=shown[trace.inertia], best=shown[best], percent=lower)
 
 
 def _show_verdict(s: Settings, found: Found, fault: str) -> None:
