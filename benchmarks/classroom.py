@@ -78,7 +78,9 @@ async def _student(url: str, number: int, end: float, tally: Tally) -> None:
             elements = await _rerun(socket, settings)
             tally.seconds.append(time.monotonic() - began)
             tally.errors += sum(element.HasField("exception") for element in elements)
-            payload = max((element.bidi_component.bytes for element in elements), key=len)
+            *_, payload = (
+                each.bidi_component.bytes for each in elements if each.bidi_component.bytes
+            )
             tally.answers.append((settings, _last_centroids(payload)))
             await asyncio.sleep(chance.uniform(4, 6))
 
@@ -120,7 +122,7 @@ async def _rerun(
 
 
 def _last_centroids(payload: bytes) -> bytes:
-    [length] = struct.unpack_from("<Q", payload)
+    [length] = struct.unpack_from("<I", payload)
     array = json.loads(payload[8 : 8 + length])["reels"][0]["frames"][-1]["centroids"]
     return payload[8 + length + array["at"] :][: 8 * array["length"]]
 

@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.harness import PLAYER, launch, serve
 from benchmarks.segments import customers
 
-_CHART = ".stPlotlyChart .trace .point"
+_CHART = ".km-still .trace .point"
 # A name, the settings, the link to click, and what must then be drawn.
 _PAGES = (
     ("Compare: race", "", "Compare starts", f"{PLAYER}[data-step][data-side=curve]"),

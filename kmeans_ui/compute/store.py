@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from kmeans_core.errors import InputError
 
@@ -121,14 +122,24 @@ class Store:
 
 
 STORE = Store(BUDGET)
+_turns: "WeakValueDictionary[Key, threading.Lock]" = WeakValueDictionary()
+_turns_lock = threading.Lock()
 
 
 def cached(key: Key, work: Callable[[], T]) -> T:
-    """For quick work. The key must hold everything that the result depends on."""
+    """For quick work, which is done once however many ask for it at the same time.
+
+    The key must hold everything that the result depends on.
+    """
     result: T | None = STORE.get(key)
-    if result is None:
-        result = work()
-        STORE.put(key, result)
+    if result is not None:
+        return result
+    with _turns_lock:
+        turn = _turns.setdefault(key, threading.Lock())
+    with turn:
+        if (result := STORE.get(key)) is None:
+            result = work()
+            STORE.put(key, result)
     return result
 
 

@@ -8,7 +8,7 @@ import kmeans_core
 
 # Both hold the GIL, so the first picture and its script files go out first.
 _HEAD_START_SECONDS = 2.5
-_LIBRARIES = ("pandas", "plotly.graph_objects", "scipy.stats", "sklearn.cluster")
+_LIBRARIES = ("pandas", "scipy.stats", "sklearn.cluster")
 
 engine_is_ready = threading.Event()
 

@@ -1,6 +1,7 @@
 """The player's JavaScript and styles, and the page in which it plays without a server."""
 
 import gzip
+import json
 import re
 from base64 import b64encode
 from functools import cache
@@ -21,8 +22,16 @@ def script() -> str:
     modules = "\n".join(path.read_text("utf-8") for path in sorted(_FOLDER.glob("js/*.js")))
     body = re.sub(r"^import [^;]*;$|^export ", "", modules, flags=re.MULTILINE)
     return (
-        f'function kmeansPlayer() {{\n"use strict";\n{body}\nreturn {{ mount, playAlone }};\n}}\n'
+        f'function kmeansPlayer() {{\n"use strict";\n{body}\nreturn {{ mounter, playAlone }};\n}}\n'
     )
+
+
+def component_script() -> str:
+    return f"{script()}export default kmeansPlayer().mounter({json.dumps(styles())});"
+
+
+def page_template() -> str:
+    return (_FOLDER / "page.html").read_text("utf-8")
 
 
 @cache
@@ -36,8 +45,7 @@ def plotly_file() -> Path:
 def blank_page() -> str:
     """A page that needs nothing else, once a run stands in place of `@run@`."""
     return (
-        (_FOLDER / "page.html")
-        .read_text("utf-8")
+        page_template()
         .replace("@styles@", styles())
         .replace("@player@", _zipped(script().encode()))
         .replace("@plotly@", _zipped(plotly_file().read_bytes()))

@@ -13,12 +13,13 @@ from kmeans_core.checks import Floats
 from kmeans_core.errors import InputError
 from kmeans_ui.player import palette, pictures
 from kmeans_ui.player.dataset import Dataset
-from kmeans_ui.player.reel import Frame, Join, Mark, Options, Reel
+from kmeans_ui.player.reel import Frame, Joins, Mark, Method, Options, Reel
 from kmeans_ui.player.view import View, axis_names, view_notes
 from kmeans_ui.texts import Texts, told_apart
 
 Description = dict[str, Any]
 
+_OF_THE_SCENE = ("view", "methods", "texts")
 _ALIGNMENT = 8
 _MOST_POINTS_WITH_CHANCES = 20_000
 _MOST_NAMED_POINTS = 50_000
@@ -43,24 +44,34 @@ def describe(
     if data.row_names is not None and len(view.x) > _MOST_NAMED_POINTS and options.hands_on:
         notes.append(text("view.click_for_name"))
     return {
+        "view": _describe_view(data, view, options, len(reels) <= 2, text),
+        "methods": [_describe_fields(reel.method) for reel in reels],
+        "texts": text.topic("player") | text.topic(options.words),
         "id": _identity(data, reels),
         "k": k,
-        "view": _describe_view(data, view, options, len(reels) <= 2, text)
-        | {"caption": " ".join(notes).strip()},
+        "caption": " ".join(notes).strip(),
         "reels": described,
         "box": options.box or _home_box(view, described),
-        "options": {_camel_case(name): value for name, value in asdict(options).items()},
+        "options": _describe_fields(options),
         "colours": [palette.colour(group) for group in groups],
         "symbols": [palette.symbol(group) for group in groups],
         "cue": {"step": 0},
         "choices": {"show": ["cells"], "explain": "words"},
         "language": text.language,
-        "texts": text.topic("player") | text.topic(options.words),
     }
 
 
+def pack_apart(description: Description) -> tuple[bytes, bytes]:
+    """The scene, which stays the same from one run to the next, and the rest."""
+    scene = {name: description[name] for name in _OF_THE_SCENE}
+    words = json.dumps(scene, default=lambda _: None)  # the view's id stands for its arrays
+    name = {"scene": hashlib.blake2b(words.encode(), digest_size=8).hexdigest()}
+    rest = {name: value for name, value in description.items() if name not in scene}
+    return pack(scene | name), pack(rest | name)
+
+
 def pack(description: Description) -> bytes:
-    """The length of a JSON header, the header, and then the arrays that it points to."""
+    """Two lengths, a JSON header, and the arrays that it points to. Packs can be joined."""
     chunks: list[bytes | memoryview] = []
     end = 0
 
@@ -72,13 +83,15 @@ def pack(description: Description) -> bytes:
         end += array.nbytes + len(padding)
         return pointer
 
-    header = json.dumps(description, default=set_aside, allow_nan=False).encode()
+    header = json.dumps(
+        description, default=set_aside, allow_nan=False, separators=(",", ":")
+    ).encode()
     if (size := len(header) + end) > _MOST_BYTES:
         message = f"These steps take {size:,} bytes. The player takes {_MOST_BYTES:,}."
         megabytes = {"size": size // 10**6, "limit": _MOST_BYTES // 10**6}
         raise InputError("too_large_to_play", message, **megabytes)
     header += b" " * (-len(header) % _ALIGNMENT)
-    return b"".join([struct.pack("<Q", len(header)), header, *chunks])
+    return b"".join([struct.pack("<II", len(header), end), header, *chunks])
 
 
 def _identity(data: Dataset, reels: Sequence[Reel]) -> str:
@@ -88,6 +101,10 @@ def _identity(data: Dataset, reels: Sequence[Reel]) -> str:
         for frame in reel.frames:
             digest.update(frame.centroids.tobytes())
     return digest.hexdigest()
+
+
+def _describe_fields(record: Method | Options) -> Description:
+    return {_camel_case(name): value for name, value in asdict(record).items()}
 
 
 def _camel_case(name: str) -> str:
@@ -135,8 +152,7 @@ def _describe_reel(
         | {"score": None if frame.objective is None else scores[frame.objective]}
         for frame in reel.frames
     ]
-    method = {_camel_case(name): value for name, value in asdict(reel.method).items()}
-    return {"title": reel.title, "method": method, "stretch": reel.stretch, "frames": frames}
+    return {"title": reel.title, "stretch": reel.stretch, "frames": frames}
 
 
 def _home_box(view: View, reels: list[Description]) -> list[float]:
@@ -183,15 +199,14 @@ def _describe_frame(frame: Frame, view: View) -> Description:
     }
 
 
-def _describe_question(question: tuple[Join, ...] | int | None, view: View) -> Description | None:
-    if not isinstance(question, tuple):
+def _describe_question(question: Joins | int | None, view: View) -> Description | None:
+    if not isinstance(question, Joins):
         return None if question is None else {"cluster": question}
-    places = view.place(np.array([join.at for join in question])).tolist()
+    answers = np.nanargmin(question.distances, axis=1).tolist()
     return {
-        "points": [
-            {"at": at, "distances": join.distances, "answer": int(np.nanargmin(join.distances))}
-            for at, join in zip(places, question, strict=True)
-        ]
+        "places": view.place(question.points),
+        "distances": question.distances,
+        "answers": answers,
     }
 
 

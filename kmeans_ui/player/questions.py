@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_core.checks import Floats
 from kmeans_core.lloyd import squared_distances
-from kmeans_ui.player.reel import Frame, Join, Reel
+from kmeans_ui.player.reel import Frame, Joins, Reel
 from kmeans_ui.player.view import View
 
 _MOST_CANDIDATES, _MOST_DISTANCES = 8, 80
@@ -23,10 +23,7 @@ def with_questions(reel: Reel, points: Floats, view: View) -> Reel:
     return replace(reel, frames=tuple(frames))
 
 
-def _which(
-    frame: Frame, points: Floats, view: View, random: np.random.Generator
-) -> tuple[Join, ...] | None:
-    """Several points, the best first: the player asks about one that is in view."""
+def _which(frame: Frame, points: Floats, view: View, random: np.random.Generator) -> Joins | None:
     k = len(frame.centroids)
     if not frame.cells or k == 1:
         return None
@@ -39,7 +36,7 @@ def _which(
         switchers = random.choice(frame.rows, 3)
     count = max(1, min(_MOST_CANDIDATES, _MOST_DISTANCES // k))
     asked = points[np.concatenate([switchers, close_calls])[:count]]
-    return tuple(map(Join, asked, np.sqrt(squared_distances(asked, frame.centroids))))
+    return Joins(asked, np.sqrt(squared_distances(asked, frame.centroids)))
 
 
 def _where_to(before: Frame, frame: Frame) -> int | None:

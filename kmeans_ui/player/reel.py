@@ -34,11 +34,11 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Join:
-    """Which cluster will this point be in?"""
+class Joins:
+    """Which cluster will a point be in? The player asks about the first that is in view."""
 
-    at: Floats
-    distances: Floats
+    points: Floats  # (m, d)
+    distances: Floats  # (m, k)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Frame:
     verdict: Verdict | None = None
     actions: tuple[Action, ...] = ()
     # Asked before this frame is revealed: about one of these points, or where this centroid goes.
-    question: tuple[Join, ...] | int | None = None
+    question: Joins | int | None = None
     means: Floats | None = None  # of its clusters; with these, the objective follows a drag
     covariances: Floats | None = None  # (k, d, d), drawn as ellipses
     shares: NDArray[np.floating[Any]] | None = (

@@ -10,7 +10,8 @@ from kmeans_ui.compute.store import VISITOR
 from kmeans_ui.compute.warming import start_warming
 from kmeans_ui.session.settings import HOME, MENU, Settings
 from kmeans_ui.shell import internals, sidebar
-from kmeans_ui.shell.settling import asset, hear_tab, settle, tell_tab
+from kmeans_ui.shell.components import asset
+from kmeans_ui.shell.settling import hear_tab, settle, tell_tab
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import AwaitsButton
 
@@ -26,7 +27,7 @@ _NOBODYS_FAULT = ("no_upload", "no_photo", "upload_expired")
 def show_app() -> None:
     st.set_page_config("k-means lab", _ICON, "wide", initial_sidebar_state=260)
     st.html(f"<style>{asset('shell.css')}</style>")
-    internals.take_charge_of_memory()
+    internals.take_charge()
     start_warming()
     visit, unseen = current_visit(), st.container(key="unseen")
     with unseen:

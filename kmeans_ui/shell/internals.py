@@ -9,21 +9,23 @@ import threading
 import time
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+from starlette.applications import Starlette
 from starlette.formparsers import MultiPartParser
-from streamlit import runtime
+from streamlit import file_util, runtime
 from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryFile, MemoryMediaFileStorage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kmeans_ui.compute import downloads, jobs
 from kmeans_ui.compute.store import GRACE_SECONDS, MEGABYTE, STORE
-from kmeans_ui.player.assets import blank_page
+from kmeans_ui.shell import files
 
-BLANK_PAGE = "blank-page.txt"  # under media/, for the player to save its run in
 _SWEEP_SECONDS = GRACE_SECONDS / 12
 _WORTH_TRIMMING = 5 * MEGABYTE
+_taking_charge = threading.Lock()
 _last_seen: dict[str, float] = {}  # each session that is yet to be closed
 
 
@@ -41,15 +43,30 @@ def drop_uploaded_files() -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def take_charge() -> None:
+    """Of memory and of files, once. The first visitors may all arrive at the same time."""
+    with _taking_charge:
+        _take_charge()
+
+
 @cache
-def take_charge_of_memory() -> None:
+def _take_charge() -> None:
     """Keep visitors' data off the disk, in the store, and no longer than the store keeps it."""
     MultiPartParser.spool_max_size = sys.maxsize
     server: Any = runtime.get_instance()
     if not hasattr(server, "_session_mgr"):  # under AppTest there is no server
         return
+    _serve_our_files()
     _serve_downloads_from_the_store(server.media_file_mgr._storage)
     threading.Thread(target=_sweep_for_ever, args=(server,), name="sweeper", daemon=True).start()
+
+
+def _serve_our_files() -> None:
+    """Streamlit gives a page no way to its web application, so it is looked up."""
+    files.publish_bundle(Path(file_util.get_static_dir()))
+    for app in [each for each in gc.get_objects() if type(each) is Starlette]:
+        if app.middleware_stack:
+            app.middleware_stack = files.serving_files(app.middleware_stack)
 
 
 def _serve_downloads_from_the_store(storage: MemoryMediaFileStorage) -> None:
@@ -60,8 +77,6 @@ def _serve_downloads_from_the_store(storage: MemoryMediaFileStorage) -> None:
     """
 
     def get_file(name: str) -> MemoryFile:
-        if name == BLANK_PAGE:
-            return MemoryFile(blank_page().encode(), "text/plain", MediaFileKind.MEDIA, None)
         if found := downloads.fetch(name.partition(".")[0]):
             kind = MediaFileKind.DOWNLOADABLE
             return MemoryFile(found.content, found.media_type, kind, found.name)

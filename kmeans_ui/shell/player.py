@@ -1,23 +1,24 @@
 """The player as a Streamlit component."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from kmeans_ui.compute.runs import view_task
-from kmeans_ui.player import Options, Reel, assets
+from kmeans_ui.player import Options, Reel
 from kmeans_ui.player.dataset import Dataset
-from kmeans_ui.player.payload import Description, describe, pack
+from kmeans_ui.player.payload import Description, describe, pack_apart
 from kmeans_ui.session.address import bad_value
 from kmeans_ui.session.parsers import BadValueError, whole
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.internals import BLANK_PAGE
+from kmeans_ui.shell.components import blank_page_url, component
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import result_of
 
-_PLOTLY = version("plotly")
+_SCENE = """export default ({ data }) => {
+  globalThis.kmeansScene = data;
+  dispatchEvent(new Event("kmeans-arrival"));
+}"""
 
 
 def show_player(
@@ -39,18 +40,14 @@ def show_player(
         "cue": {"step": step, "serial": f"{visit.name}{visit.revision}" if s.step else ""},
         "answered": visit.answered[-1],
         "choices": {"show": s.show, "explain": s.explain},
-        "blankPageUrl": f"media/{BLANK_PAGE}",
-        "plotlyUrl": _plotly_url(),
+        "blankPageUrl": blank_page_url(),
         **(extras or {}),
     }
-    # Plotly's styles cannot reach into a shadow DOM.
-    player = st.components.v2.component(
-        "kmeans_player",
-        js=f"{assets.script()}export default kmeansPlayer().mount;",
-        css=assets.styles(),
-        isolate_styles=False,
-    )
-    player(data=pack(payload), key=key)
+    scene, run = pack_apart(payload)
+    # Streamlit does not send an element again while it stays the same.
+    with st.container(key="unseen_scene"):
+        st.components.v2.component("kmeans_scene", js=_SCENE)(data=scene, key="scene")
+    component("player")(data=run, key=key)
 
 
 def _opening_step(s: Settings, reels: Sequence[Reel]) -> int:
@@ -62,9 +59,3 @@ def _opening_step(s: Settings, reels: Sequence[Reel]) -> int:
     except BadValueError as error:
         st.warning(bad_value(s.text, "step", s.step, error))
         return 0
-
-
-def _plotly_url() -> str:
-    """Has Streamlit serve the plotly package's copy as a file, which the browser then caches."""
-    file = assets.plotly_file()
-    return f"component/{declare_component('plotly', path=file.parent).name}/{file.name}?v={_PLOTLY}"

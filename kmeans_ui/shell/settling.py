@@ -1,8 +1,6 @@
 """The start of each rerun: hear the browser tab, settle the settings, and tell the tab."""
 
 import time
-from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -22,17 +20,13 @@ from kmeans_ui.session.address import (
 )
 from kmeans_ui.session.parsers import BadValueError
 from kmeans_ui.session.settings import HOME, PAGES, SCREENS, Settings
+from kmeans_ui.shell.components import component
 from kmeans_ui.shell.visit import Visit
 from kmeans_ui.texts import LANGUAGES
 
 Message = dict[str, Any]
 
 _INBOX = "export default ({ setTriggerValue }) => { globalThis.kmeansPost = setTriggerValue; }"
-
-
-@cache
-def asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def hear_tab(visit: Visit) -> None:
@@ -97,7 +91,7 @@ def tell_tab(visit: Visit) -> None:
         "answered": visit.answered[-1],
         "download": visit.download,
     }
-    st.components.v2.component("kmeans_tab", js=asset("tab.js"))(data=data, key="tab")
+    component("tab")(data=data, key="tab")
 
 
 def subject_of(s: Settings) -> str:

@@ -19,7 +19,6 @@ class Tab {
       this.notes = null;
       this.restore(null);
     });
-    addEventListener("pointerdown", hoverBeforeTap);
     addEventListener("pagehide", () => this.flush());
     // After a while away the server starts a new session, and Streamlit does not rerun.
     this.app = document.querySelector("[data-testid=stApp]");
@@ -118,12 +117,6 @@ class Tab {
   }
 }
 
-// On a tap, Plotly reports the point that was last hovered over. So hover over this one first.
-function hoverBeforeTap({ pointerType, target, clientX, clientY }) {
-  if (pointerType === "mouse" || !target.closest(".stPlotlyChart")) return;
-  target.dispatchEvent(new MouseEvent("mousemove", { bubbles: true, clientX, clientY }));
-}
-
 function queryParts() {
   return location.search.slice(1).split("&").filter(Boolean);
 }
@@ -131,5 +124,5 @@ function queryParts() {
 export default function ({ data }) {
   globalThis.kmeansTab ??= new Tab(data.pages);
   globalThis.kmeansTab.hear(data);
-  dispatchEvent(new Event("kmeans-tab"));
+  dispatchEvent(new Event("kmeans-arrival"));
 }

@@ -142,12 +142,23 @@ def send(app, **action):
 
 def played(app):
     """What the page sent to the player."""
-    payload = max((element.proto.bytes for element in app.get("bidi_component")), key=len)
-    [length] = struct.unpack_from("<Q", payload)
+    return unpacked(b"".join(element.proto.bytes for element in app.get("bidi_component")))
+
+
+def unpacked(payload):
+    length, arrays = struct.unpack_from("<II", payload)
 
     def array(part):
         if "$array" not in part:
             return part
         return np.frombuffer(payload, part["$array"], part["length"], 8 + length + part["at"])
 
-    return json.loads(payload[8 : 8 + length], object_hook=array)
+    rest = payload[8 + length + arrays :]
+    return json.loads(payload[8 : 8 + length], object_hook=array) | (unpacked(rest) if rest else {})
+
+
+def figures(app):
+    """The still charts."""
+    protos = [each.proto for each in app.get("bidi_component")]
+    charts = [each for each in protos if each.component_name == "kmeans_chart"]
+    return [json.loads(data)["figure"] for each in charts if (data := each.json or each.mixed.json)]

@@ -1,5 +1,4 @@
 import io
-import json
 import re
 import unicodedata
 from dataclasses import replace
@@ -22,7 +21,7 @@ from kmeans_ui.views.compare.bars import seeds_by_kind
 from kmeans_ui.views.compare.starts import scores
 from kmeans_ui.views.compare.table import summaries_as_csv
 from tests.ui import pages
-from tests.ui.pages import alerts, press, segments, settings_of, table_rows
+from tests.ui.pages import alerts, figures, press, segments, settings_of, table_rows
 
 DATA = {"data_seed": 1318, "k": 5}
 POINTS = blobs(300, seed=1318).points
@@ -136,7 +135,7 @@ def test_many_seeds_shows_a_verdict_then_bars_then_the_arithmetic(open_app, by_n
 @pytest.mark.parametrize("settings", [{}, {"k": 8, "on_empty": "nan"}])
 def test_each_bar_is_split_as_its_runs_ended(open_app, settings):
     app = open_app("compare", compare="seeds", seeds=40, **settings)
-    chart = json.loads(app.get("plotly_chart")[0].proto.spec)
+    chart = figures(app)[0]
     shares = np.nan_to_num(np.array([bar["x"] for bar in chart["data"]], float)).T
     np.testing.assert_allclose(shares.sum(axis=1), 1)
     assert chart["layout"]["xaxis"]["range"] == [0, 1]

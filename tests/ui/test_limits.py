@@ -177,7 +177,7 @@ def test_choose_k_finds_no_clusters_there(open_app):
 def test_large_data_is_sampled_and_both_start_alike(open_app, rival, most):
     app = open_app("limits", part="yours", rival=rival, n=30_000, k=3, start="0_0~5_5~-5_1")
     means, other = both(app)
-    assert f"random {most:,} of the 30,000 rows" in played(app)["view"]["caption"]
+    assert f"random {most:,} of the 30,000 rows" in played(app)["caption"]
     assert (
         centroids_at(means, 0).tolist()
         == centroids_at(other, 0).tolist()
@@ -238,7 +238,7 @@ def test_each_failing_shape_links_to_its_screen(open_app, data, part):
 
 def test_one_column_that_dominates_is_named_until_the_data_is_standardised(open_app):
     shown = played(open_app(data="wine", standardise=0))
-    assert "proline alone holds 99.8%" in shown["view"]["caption"]
+    assert "proline alone holds 99.8%" in shown["caption"]
     assert "part=units" in shown["options"]["link"][1]["settings"]
     for calm in ({"data": "wine"}, {"data": "iris"}, {"centres": 2}):
         assert played(open_app(**calm))["options"]["link"] is None

@@ -21,6 +21,7 @@ from kmeans_core.segments import Preparation
 from kmeans_ui import show
 from kmeans_ui.notebook import playing
 from kmeans_ui.texts import Texts
+from tests.ui.pages import unpacked
 
 TEXT = Texts()
 HOSTILE = '</script></iframe>"><img src=x onerror=alert(1)>@run@'
@@ -52,8 +53,7 @@ class Markup(HTMLParser):
 def described(shown):
     """What the browser gets."""
     [run] = re.findall(r'unzip\("([^"]+)"\)', Markup(shown).tags["iframe"]["srcdoc"])
-    payload = gzip.decompress(b64decode(run))
-    return json.loads(payload[8 : 8 + int.from_bytes(payload[:8], "little")])
+    return unpacked(gzip.decompress(b64decode(run)))
 
 
 def frames(shown):
@@ -78,7 +78,7 @@ def test_a_table_is_prepared_as_segment_does_it():
     assert_array_equal(shown.trace.points, segment(table, 3).fit.prepared.points)
     view = described(shown)["view"]
     assert view["titles"] == ["age (standardised)", "spend (standardised)"]
-    assert view["caption"] == shown.note
+    assert described(shown)["caption"] == shown.note
     assert shown.note.startswith("Clustered 89 rows on age, spend. Left out: id, name.")
     assert "A gap in 1 row" in shown.note and "1 row has no segment" in shown.note
 
@@ -180,8 +180,8 @@ def test_bad_input_is_refused_with_its_cause(given, options, code, cause):
 
 def test_large_data_is_sampled_and_a_huge_output_is_refused(monkeypatch):
     monkeypatch.setattr(playing, "MOST_DRAWN", 40)
-    view = described(show(TABLE, 3))["view"]
-    assert view["x"]["length"] == 40 and "a random 40 of the 90 rows" in view["caption"]
+    sent = described(show(TABLE, 3))
+    assert len(sent["view"]["x"]) == 40 and "a random 40 of the 90 rows" in sent["caption"]
     monkeypatch.setattr(playing, "MOST_BYTES", 1000)
     with pytest.raises(InputError, match="MB"):
         show(TRACE)

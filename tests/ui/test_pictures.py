@@ -42,7 +42,7 @@ def test_the_photo_repaints_in_its_centroids_colours_and_downloads_so(open_app, 
     assert frames[-1]["saving"].startswith(
         "2 bits a pixel instead of 24: 68.3 kB instead of 820 kB"
     )
-    assert "CC BY 2.0" in played(app)["view"]["caption"]
+    assert "CC BY 2.0" in played(app)["caption"]
     image = Image.open(io.BytesIO(downloads["photo-4-colours.png"]()))
     assert image.mode == "P"
     expected = trace.centroids.round()[trace.labels].reshape(pixels.shape)

@@ -15,7 +15,7 @@ from tests.ui.pages import played, press, settings_of, upload
 
 
 def caption(app):
-    return played(app)["view"]["caption"]
+    return played(app)["caption"]
 
 
 def check(app, **chosen):
@@ -91,23 +91,3 @@ assert payload.pack(payload.describe(data, view.flat_view(data, (0, 1)), [reel],
 assert '"assign"' not in assets.script() and '"update"' not in assets.script()
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
-
-
-def test_a_chart_waits_for_another_threads_import_of_pandas():
-    script = """
-import importlib.abc, sys, threading, time
-from kmeans_ui.shell.figures import show_chart
-import plotly.graph_objects
-half_way = threading.Event()
-class Slow(importlib.abc.MetaPathFinder):
-    def find_spec(self, name, *_):
-        if name == "pandas.core.api":
-            half_way.set()
-            time.sleep(2)
-sys.meta_path.insert(0, Slow())
-threading.Thread(target=importlib.import_module, args=["pandas"]).start()
-assert half_way.wait(60)
-show_chart({"data": [{"type": "scatter", "x": [1, 2], "y": [3, 4]}]}, "key", "alt")
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-2000:]

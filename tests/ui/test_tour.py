@@ -180,6 +180,6 @@ def test_the_photo_has_as_many_colours_as_is_said_and_leads_on(open_app):
     for frame in frames_of(app):
         used = {frame["colours"][label] for label in np.unique(frame["pixels"]["labels"])}
         assert f"just {len(used)} colours" in frame["sentence"]
-    assert "CC BY" in played(app)["view"]["caption"]
+    assert "CC BY" in played(app)["caption"]
     s = settings_of(press(app, "Play with the penguins"))
     assert (s.page, s.data) == ("step_through", "penguins")

@@ -1,39 +1,39 @@
 // The two ways in: as a Streamlit component, and in a page of its own, saved or in a notebook.
 
 import { element } from "./dom.js";
-import { unpack } from "./payload.js";
+import { unpack, withMethods } from "./payload.js";
 import { Player } from "./player.js";
 
-let plotlyLoading;
+const scenes = new WeakMap();
 
-function loadPlotly(src) {
-  plotlyLoading ??= new Promise((load, fail) => {
-    const error = () => {
-      plotlyLoading = null;
-      fail(new Error("plotly.js could not be loaded"));
-    };
-    document.head.append(element("script", { src, load, error }));
-  });
-  return plotlyLoading;
+function currentScene() {
+  const bytes = globalThis.kmeansScene;
+  if (bytes && !scenes.has(bytes)) scenes.set(bytes, unpack(bytes));
+  return scenes.get(bytes);
 }
 
-// Streamlit calls this again for each new payload, and calls the result when the player leaves.
-export async function mount({ data, parentElement }) {
-  const show = unpack(data);
-  await loadPlotly(show.plotlyUrl);
-  // The tab is a component too, and may load after this one.
-  if (!globalThis.kmeansTab) await new Promise((resolve) => addEventListener("kmeans-tab", resolve, { once: true }));
-  parentElement.player ??= new Player(parentElement, { tab: globalThis.kmeansTab });
-  const { player } = parentElement;
-  player.receive(show, data);
-  // Streamlit also calls this when a second payload overtakes the first.
-  return () => parentElement.isConnected || player.destroy();
+// Streamlit calls the result for each new payload, and calls what that returns when the player leaves.
+export function mounter(styles) {
+  return async ({ data, parentElement: parent }) => {
+    const run = unpack(data);
+    parent.latest = data;
+    // The tab and the scene are components too, and may arrive after this one.
+    while (parent.latest === data && !(globalThis.kmeansTab && currentScene()?.scene === run.scene)) {
+      await new Promise((resolve) => addEventListener("kmeans-arrival", resolve, { once: true }));
+    }
+    if (parent.latest !== data) return;
+    if (!parent.player) parent.append(element("style", {}, styles));
+    parent.player ??= new Player(parent, { tab: globalThis.kmeansTab });
+    parent.player.receive(withMethods({ ...currentScene(), ...run }), [globalThis.kmeansScene, data]);
+    // Streamlit also calls this when a second payload overtakes the first.
+    return () => parent.isConnected || parent.player.destroy();
+  };
 }
 
 export function playAlone(bytes) {
-  const show = unpack(bytes);
+  const show = withMethods(unpack(bytes));
   Object.assign(show.options, { handsOn: false, movable: false, movableRow: null });
   show.check = null;
   document.documentElement.lang = show.language;
-  new Player(document.querySelector("main"), null).load(show, bytes);
+  new Player(document.querySelector("main"), null).load(show, [bytes]);
 }

@@ -4,28 +4,32 @@ export const NO_LABEL = 255;
 
 const ARRAY_TYPES = { uint8: Uint8Array, uint32: Uint32Array, float32: Float32Array, float64: Float64Array };
 
+// One pack, or several that are joined. A later one's entries replace an earlier one's.
 export function unpack(received) {
   // Typed arrays must start on a multiple of their size.
   const bytes = received.byteOffset % 8 ? received.slice() : received;
-  const headerLength = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  const [headerLength, arraysLength] = new Uint32Array(bytes.buffer, bytes.byteOffset, 2);
   const arraysStart = bytes.byteOffset + 8 + headerLength;
   const header = new TextDecoder().decode(bytes.subarray(8, 8 + headerLength));
-  const show = JSON.parse(header, (_, value) =>
+  const entries = JSON.parse(header, (_, value) =>
     value?.$array ? new ARRAY_TYPES[value.$array](bytes.buffer, arraysStart + value.at, value.length) : value,
   );
-  for (const { frames, method } of show.reels) {
-    for (const frame of frames) frame.phase = method.phases[frame.phase];
-  }
-  return show;
+  const rest = bytes.subarray(8 + headerLength + arraysLength);
+  return rest.length ? { ...entries, ...unpack(rest) } : entries;
 }
 
-// The same payload with other entries in its header, as the parts of a Blob.
-export function repack(bytes, entries) {
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(8, 8 + length)));
-  const json = new TextEncoder().encode(JSON.stringify({ ...header, ...entries }));
-  const padding = " ".repeat(7 - ((json.length + 7) % 8));
-  return [Uint32Array.of(json.length + padding.length, 0), json, padding, bytes.subarray(8 + length)];
+// A pack without arrays, as the parts of a Blob.
+export function pack(entries) {
+  const json = new TextEncoder().encode(JSON.stringify(entries));
+  return [Uint32Array.of(json.length, 0), json];
+}
+
+export function withMethods(show) {
+  show.reels.forEach((reel, which) => {
+    reel.method = show.methods[which];
+    for (const frame of reel.frames) frame.phase = reel.method.phases[frame.phase];
+  });
+  return show;
 }
 
 // The labels of one reel at one step. A reel that ends early stays on its last frame.

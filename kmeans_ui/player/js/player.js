@@ -33,17 +33,19 @@ export class Player {
     parent.append(this.root);
     this.display = { speed: 1, tool: null, zoom: null, presenting: false };
     this.resizes = new ResizeObserver(() => this.fit());
+    // A change of theme shows as a transition of the text's colour.
+    this.root.addEventListener("transitionend", ({ target }) => target === this.root && this.fit(true));
     this.root.addEventListener("fullscreenchange", () => !document.fullscreenElement && this.present(false));
   }
 
   // A reply waits while it would undo a gesture: one under way, or one that it does not answer.
-  receive(show, bytes) {
-    this.reply = [show, bytes];
+  receive(show, packs) {
+    this.reply = [show, packs];
     if (this.inHand || this.isSaving || this.online.tab.isAhead(show.answered)) return;
     this.reply = null;
     clearTimeout(this.lateness);
     this.notify("");
-    this.load(show, bytes);
+    this.load(show, packs);
   }
 
   letGo() {
@@ -51,11 +53,11 @@ export class Player {
     if (this.reply) this.receive(...this.reply);
   }
 
-  load(show, bytes) {
+  load(show, packs) {
     const before = this.show;
     const isNewRun = show.id !== before?.id;
     const keptBox = before && this.keptBox(show);
-    Object.assign(this, { show, bytes, texts: show.texts });
+    Object.assign(this, { show, packs, texts: show.texts });
     this.cursors = show.reels.map((reel) => new Cursor(reel, show.view.x.length));
     if (!before || show.options.switches) {
       const { show: switches, explain } = leftOn ?? show.choices;
@@ -83,7 +85,7 @@ export class Player {
     const wasMoved = Boolean(this.pictures?.[0].heldPoint);
     if (build !== this.built) this.build();
     this.built = build;
-    this.caption.replaceChildren(view.caption, " ", options.link ? this.buttonFor(options.link, "km-link") : "");
+    this.caption.replaceChildren(show.caption, " ", options.link ? this.buttonFor(options.link, "km-link") : "");
     if (this.display.tool !== "place") for (const picture of this.pictures) picture.held = picture.heldPoint = null;
     if (this.mustPlace && !this.display.tool)
       [this.display.tool, this.tools.placed, this.pictures[0].held] = ["place", [], []];
@@ -184,7 +186,6 @@ export class Player {
     );
     listenToKeys(this, signal);
     addEventListener("resize", () => this.fit(), { signal });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.fit(true), { signal });
     for (const picture of this.pictures) this.resizes.observe(picture.node);
     // Whatever appears above the player changes the room that is left for it.
     this.resizes.observe(this.root.closest("[data-testid=stMainBlockContainer]") ?? document.body);

@@ -2,7 +2,7 @@
 
 import { button, count, fill, formatNumber } from "./dom.js";
 import { gap } from "./geometry.js";
-import { centroidsOf } from "./payload.js";
+import { centroidsOf, rowsOf } from "./payload.js";
 import { clusterName } from "./tables.js";
 
 export class Quiz {
@@ -23,8 +23,13 @@ export class Quiz {
     if (this.question || !question) return false;
     const [picture] = player.pictures;
     const inView = (place) => picture.viewport.shows(place, 12);
-    if (question.points) {
-      const seen = question.points.filter(({ at }) => inView(at));
+    const points = question.answers?.map((answer, i) => ({
+      answer,
+      at: rowsOf(question.places, 2)[i],
+      distances: rowsOf(question.distances, question.distances.length / question.answers.length)[i],
+    }));
+    if (points) {
+      const seen = points.filter(({ at }) => inView(at));
       this.question = seen.find(({ at }) => picture.centroidNear(picture.viewport.toPixels(at), 4) < 0) ?? seen[0];
     } else {
       const ends = [player.cursors[0].frame, player.coming].map((frame) => centroidsOf(frame)[question.cluster]);
@@ -32,7 +37,7 @@ export class Quiz {
     }
     this.verdict = null;
     if (!this.question) {
-      this.question = question.points?.[0] ?? question;
+      this.question = points?.[0] ?? question;
       player.zoom(null);
     }
     return true;

@@ -2,7 +2,7 @@
 
 import { choicesOf } from "./address.js";
 import { element, fill } from "./dom.js";
-import { repack } from "./payload.js";
+import { pack } from "./payload.js";
 import { chosenSteps, figureOf, Slide } from "./sheets.js";
 
 const MOST_ANIMATED_STEPS = 60;
@@ -76,10 +76,10 @@ export async function saveAnimation(player, report) {
   return fill(player.texts.saving, { percent: 90 });
 }
 
-export async function savePage({ bytes, show, step, display }) {
+export async function savePage({ packs, show, step, display }) {
   const blank = await fetch(show.blankPageUrl);
   if (!blank.ok) throw new Error(blank.statusText);
-  const parts = repack(bytes, { cue: { step }, choices: choicesOf(display), check: null });
+  const parts = [...packs, ...pack({ cue: { step }, choices: choicesOf(display) })];
   const zipped = await new Response(new Blob(parts).stream().pipeThrough(new CompressionStream("gzip"))).blob();
   const url = await new Promise((resolve) => {
     const reader = new FileReader();

@@ -64,13 +64,7 @@ export class Slide extends Sheet {
       this.write(sentence, left, top + 1.9 * line, (46 - 8 * columns) * unit, wide);
       await easel.paint(this.context, left, top + this.words);
     }
-    this.write(
-      player.show.view.caption,
-      margin,
-      this.canvas.height - margin / 2,
-      22 * unit,
-      this.canvas.width - 2 * margin,
-    );
+    this.write(player.show.caption, margin, this.canvas.height - margin / 2, 22 * unit, this.canvas.width - 2 * margin);
     return this.canvas;
   }
 
@@ -106,7 +100,7 @@ export async function figureOf(player, report) {
   }
   const left = steps.length > last ? "" : fill(texts.some_steps, { shown: steps.length, total: last + 1 });
   sheet.write(
-    `${left} ${show.view.caption}`.trim(),
+    `${left} ${show.caption}`.trim(),
     margin,
     sheet.canvas.height - margin,
     22,

@@ -22,8 +22,8 @@ from kmeans_ui.session import changes
 from kmeans_ui.session.settings import OWN_PHOTO, Change, Settings
 from kmeans_ui.session.upload import PASTED, File
 from kmeans_ui.shell import internals
+from kmeans_ui.shell.components import asset
 from kmeans_ui.shell.figures import preload_charts
-from kmeans_ui.shell.settling import asset
 from kmeans_ui.shell.visit import apply, current_visit
 from kmeans_ui.shell.widgets import tie
 from kmeans_ui.shell.work import result_of

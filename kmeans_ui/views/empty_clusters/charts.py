@@ -29,7 +29,7 @@ def rate_bars(rates: Sequence[Rate], text: Texts) -> Any:
     across = {"type": "bar", "orientation": "h", "y": names}
     bars = {
         "x": [share.value for share in shares],
-        "marker": {"color": palette.colour(5)},
+        "marker": {"color": palette.colour(11)},
         "error_x": {
             "array": [share.high - share.value for share in shares],
             "arrayminus": [share.value - share.low for share in shares],
@@ -91,11 +91,6 @@ def heat_map(rates: Sequence[Rate], text: Texts) -> Any:
         annotations=[],
         right=0,
     )
-
-
-def blank() -> Any:
-    hidden: dict[str, object] = {"visible": False}
-    return _figure([{"type": "bar"}], xaxis=hidden, yaxis=hidden, annotations=[], right=0)
 
 
 def _hover(names: Sequence[str], rates: Sequence[Rate], text: Texts) -> dict[str, object]:

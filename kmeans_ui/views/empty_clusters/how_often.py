@@ -7,15 +7,14 @@ import streamlit as st
 
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_ui.compute.jobs import Task
-from kmeans_ui.compute.store import STORE
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import RATE_KS, RATE_NS, RATE_RUNS, Settings
-from kmeans_ui.shell.figures import show_chart
-from kmeans_ui.shell.visit import apply, current_visit
+from kmeans_ui.shell.figures import preload_charts, show_chart
+from kmeans_ui.shell.visit import apply
 from kmeans_ui.shell.widgets import bind, choose
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, percent
-from kmeans_ui.views.empty_clusters.charts import blank, cell_name, heat_map, init_name, rate_bars
+from kmeans_ui.views.empty_clusters.charts import cell_name, heat_map, init_name, rate_bars
 from kmeans_ui.views.empty_clusters.failures import Experiment, Failure, Rate, measure_rates
 from kmeans_ui.views.empty_clusters.finder import failing_run
 from kmeans_ui.views.lesson import Screen, show_task
@@ -80,15 +79,9 @@ def _measured(experiments: Sequence[Experiment], runs: int, text: Texts) -> list
         text("lesson.rates.counting"),
         runs * sum(8e-5 + 5e-9 * each.n * each.k for each in experiments),
     )
-    progress, waiting = st.container(), st.empty()
-    if STORE.get(task.key) is None:
-        # The browser takes as long to load its chart library as this does, so both go at once.
-        with waiting:
-            show_chart(blank(), "lesson_blank", task.label)
-    with progress:
-        rates = result_of(task)
-    waiting.empty()
-    return rates
+    preload_charts()
+    with st.container():
+        return result_of(task)
 
 
 def _show_clickable(
@@ -101,21 +94,18 @@ def _show_clickable(
     """The chart, and the plain controls that do what a click on it does."""
     figures = "; ".join(f"{name_of(rate, text)}: {percent(rate.share.value)}" for rate in rates)
     alt = f"{text('lesson.rates.axis')}. {figures}"
+    hint = text("lesson.rates.click_or_choose")
     if point := show_chart(draw(rates, text), f"lesson_{key}_chart", alt, clickable=True):
         clicked = rates[point["point_index"]]
         if clicked.example:
             _open(clicked.experiment, clicked.example)
-        current_visit().scratch["no_failure"] = name_of(clicked, text)
-        st.rerun()  # the chart takes another click only once it is drawn again
-    hint = text("lesson.rates.click_or_choose")
-    if name := current_visit().scratch.pop("no_failure", None):
-        hint = text("lesson.rates.nothing_to_open", name=name)
+        hint = text("lesson.rates.nothing_to_open", name=name_of(clicked, text))
 
     failing = {
         name_of(rate, text): (rate.experiment, rate.example) for rate in rates if rate.example
     }
     if not failing:
-        if name:
+        if point:
             st.markdown(hint)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
