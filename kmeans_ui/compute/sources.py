@@ -71,7 +71,7 @@ def _arguments(s: Settings) -> tuple[object, ...]:
         return s.n, s.centres, s.spread, s.data_seed
     if s.data in SHAPES:
         return s.n, s.data_seed
-    return s.points if s.data == "typed" else ()
+    return s.named_points
 
 
 def _sample(s: Settings) -> Sample:

@@ -40,6 +40,10 @@ def choose_photo(s: Settings, name: str) -> Settings:
     return forget_start(s).but(photo=name, file=None, file_name=None)
 
 
+def choose_exercise(s: Settings, number: int) -> Settings:
+    return s.but(exercise=number, k=None, start=None)
+
+
 def set_points(s: Settings, points: Points) -> Settings:
     rows = points.rows
     if len(rows) == 1 and len(rows[0]) > 2:  # one point is no exercise: this is a list of numbers

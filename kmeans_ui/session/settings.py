@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from kmeans_core.comparison import REFERENCE
+from kmeans_core.data.exercises import exercise as exercise_of
 from kmeans_core.data.generators import SHAPES
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
@@ -36,6 +37,7 @@ MOST_UPDATES = 1000
 MOST_SEEDS = 1000
 MOST_PANELS = 4
 LARGEST_SEED = 2**32 - 1
+LAST_EXERCISE, MOST_STUDENTS = 999_999_999, 500
 SPREADS = (0.0, 20.0)
 # The lesson's experiments. K never exceeds the number of points.
 RATE_KS, RATE_NS, RATE_RUNS = (2, 20), (20, 5000), (10, 1000)
@@ -80,6 +82,7 @@ SOURCES = {
     "upload": Source(3, standardise=True),
     "drawn": Source(3),
     "typed": Source(2),
+    "exercise": Source(2),  # each exercise brings its own start
     "moons": Source(2, generated=True),
     "rings": Source(2, generated=True),
     "stretched": Source(3, generated=True),
@@ -158,6 +161,8 @@ class Settings:
     data_seed = Setting[int](1318, whole(0, LARGEST_SEED))
     standardise = _switch(lambda s: bool(s.source.standardise))
     points = Setting[Points](_HOMEWORK, parse_points, lambda points: for_address(*points))
+    exercise = Setting[int](1, whole(0, LAST_EXERCISE))
+    students = Setting[int](30, whole(1, MOST_STUDENTS))
     photo = Setting[str](PHOTOS[0], one_of(PHOTOS))
     draw = Setting[tuple[Stroke, ...]]((), parse_strokes, show_strokes)
     file = Setting[str]("", str, private=True)  # the key of the visitor's table or photo
@@ -252,10 +257,14 @@ class Settings:
 
     @property
     def source(self) -> Source:
+        if self.data == "exercise":
+            return SOURCES[self.data]._replace(start=exercise_of(self.exercise).start)
         return SOURCES[self.data]
 
     @property
     def named_points(self) -> Points:
+        if self.data == "exercise":
+            return Points(*exercise_of(self.exercise)[:2])
         return self.points if self.data == "typed" else Points()
 
     @property

@@ -70,6 +70,10 @@ def _data(s: Settings) -> None:
     elif s.data == "typed":
         shown = for_typing(*s.points)
         _typed(s, "points", shown, lambda s, typed: changes.set_points(s, parse_points(typed)))
+    elif s.data == "exercise":
+        label, explanation = text("homework.number"), text("homework.number_help")
+        tied = tie("exercise", s.exercise, changes.choose_exercise)
+        st.number_input(label, 0, settings.LAST_EXERCISE, help=explanation, **tied)
     if s.source.generated:
         with st.expander(text("sidebar.adjust_data")):
             _whole_number(s, "n", 1, settings.MOST_POINTS, step=100)
