@@ -11,7 +11,7 @@ import numpy as np
 from kmeans_core.checks import Floats
 from kmeans_core.exact import as_fractions
 
-_SIDE, _MARGIN, _LETTER = 220, 16, 6  # in the picture's units
+_SIDE, _LINE, _MARGIN, _LETTER = 220, 560, 16, 6  # in the picture's units
 _MOST_SQUARES = 12
 _LONGEST_LABEL = 12  # the table beside the picture has every name in full
 
@@ -23,8 +23,9 @@ def graph_paper(points: Floats, names: Sequence[str], start: Floats, title: str)
         places = np.column_stack([places, 0 * places])
     unit = _unit(max(places.max(axis=0) - places.min(axis=0)))
     across, up = (range(math.ceil(min(v)) - 1, math.floor(max(v)) + 2) for v in (places / unit).T)
-    square = _SIDE / (max(len(across), len(up)) - 1)
-    width, height = square * (len(across) - 1), square * (len(up) - 1)
+    square = (_LINE if is_line else _SIDE) / (max(len(across), len(up)) - 1)
+    width, height = square * (len(across) - 1), 2 * _MARGIN if is_line else square * (len(up) - 1)
+    rise = height / (len(up) - 1)
     xs, ys = ([f"{float(line * unit):.15g}" for line in lines] for lines in (across, up))
     ys = [""] * len(ys) if is_line else ys
 
@@ -34,21 +35,24 @@ def graph_paper(points: Floats, names: Sequence[str], start: Floats, title: str)
             yield f'<path d="M{line * square:.1f} 0V{height:.1f}"/>'
             yield _text(line * square, height + 12, label * (line % every == 0), "middle")
         for line, label in enumerate(ys):
-            yield f'<path d="M0 {height - line * square:.1f}H{width:.1f}"/>'
-            yield _text(-4, height - line * square + 3, label, "end")
+            yield f'<path d="M0 {height - line * rise:.1f}H{width:.1f}"/>'
+            yield _text(-4, height - line * rise + 3, label, "end")
         spots = [
-            (float(x - across[0]) * square, float(up[-1] - y) * square) for x, y in places / unit
+            (float(x - across[0]) * square, float(up[-1] - y) * rise) for x, y in places / unit
         ]
         for (x, y), label in _labels(spots[: len(points)], names):
             yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="2.6"/>{_text(x + 5, y - 5, label)}'
-        for (x, y), label in _labels(spots[len(points) :], [f"μ{k}" for k in range(len(start))]):
-            yield f'<circle class="start" cx="{x:.1f}" cy="{y:.1f}" r="5.5"/>'
-            yield _text(x + 5, y + 13, label)
+        for (x, y), label in _labels(spots[len(points) :], [str(k) for k in range(len(start))]):
+            yield f'<circle class="start" cx="{x:.1f}" cy="{y:.1f}" r="6"/>'
+            yield _text(x, y + 3.5, label, "middle")
 
     left = _MARGIN + _LETTER * max(map(len, ys))
     right = _MARGIN + _LETTER * min(max(map(len, names)), _LONGEST_LABEL)
     box = f"{-left} {-_MARGIN} {left + width + right:.0f} {height + 2 * _MARGIN:.0f}"
-    return f'<svg viewBox="{box}" role="img" aria-label="{escape(title)}">{"".join(marks())}</svg>'
+    return (
+        f'<svg class="{"line" if is_line else "plane"}" viewBox="{box}" role="img" '
+        f'aria-label="{escape(title)}">{"".join(marks())}</svg>'
+    )
 
 
 def _unit(span: Fraction) -> Fraction:

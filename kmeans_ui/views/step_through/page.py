@@ -23,7 +23,7 @@ from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import does, download_button
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
-from kmeans_ui.views.step_through import ending, homework, worksheet
+from kmeans_ui.views.step_through import ending, homework, working, worksheet
 from kmeans_ui.views.step_through.checking import current_check
 from kmeans_ui.views.step_through.pointers import caption_and_link, link_to
 
@@ -36,7 +36,7 @@ def show_step_through(s: Settings) -> None:
     with st.container():
         trace, reel = _run_or_canvas(s, data)
         check = trace and current_check(s, data, trace)
-    has_worksheet = trace and len(data.points) <= worksheet.MOST_POINTS and s.data != "drawn"
+    has_worksheet = trace and len(data.points) <= working.MOST_POINTS and s.data != "drawn"
     has_homework = trace and s.named_points.rows
     options = _options(s, data, trace, _FOLD_PIXELS if has_worksheet or has_homework else 12)
     extras = {"source": s.data, "check": check}
@@ -104,7 +104,7 @@ def _options(s: Settings, data: Dataset, trace: Trace | None, room_below: int) -
     not_drawable = s.text("hands_on.not_drawable", limit=MOST_POINTS_UNDER_A_DRAWING)
     return Options(
         room_below=room_below,
-        tab="centroids" if s.source.start else "",
+        tab="centroids" if s.source.start and s.data != "exercise" else "",
         movable=not why_not_movable,
         hands_on=True,
         k=s.k,

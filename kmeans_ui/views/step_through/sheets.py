@@ -36,9 +36,9 @@ def worksheet(s: Settings, data: Dataset, trace: Trace) -> str:
     """Of the run, only its start is used."""
     text, working = s.text, Working(s, data, trace)
     rules = [text(f"homework.task.{rule}") for rule in ("assign", "score", "stop", "update")]
-    policy = text(f"names.policy.{s.on_empty}.name")
+    policy, about = (text(f"names.policy.{s.on_empty}.{part}") for part in ("name", "about"))
     notes = [
-        text("homework.task.empty", policy=policy, about=text(f"names.policy.{s.on_empty}.about")),
+        *[text("homework.task.empty", policy=policy, about=about)] * (not _is_as_set(s)),
         *[text("homework.task.limit", count=s.max_iter)] * (s.max_iter < MOST_ROUNDS),
         text("homework.task.tables"),
     ]
@@ -78,10 +78,15 @@ def answer_key(s: Settings, data: Dataset, trace: Trace) -> str:
     )
 
 
+def _is_as_set(s: Settings) -> bool:
+    """Whether this is an exercise with its own start."""
+    return s.data == "exercise" and s.start == s.source.start
+
+
 def _title(s: Settings, kind: str) -> str:
     if s.data != "exercise":
         return s.text("homework.title", kind=kind)
-    wording = "title_numbered" if s.start == s.source.start else "title_changed"
+    wording = "title_numbered" if _is_as_set(s) else "title_changed"
     return s.text(f"homework.{wording}", kind=kind, number=str(s.exercise))
 
 

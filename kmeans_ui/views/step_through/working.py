@@ -153,7 +153,7 @@ class Working:
             return self._nothing
         if not self._is_exact:
             return number(float(value), 6)
-        whole_digits = len(str(int(abs(value)))) if abs(value) >= 1 else 0
+        whole_digits = len(str(abs(int(value))).lstrip("0"))
         return f"{float(value):.{min(whole_digits + 4, 15)}g}"
 
 

@@ -10,9 +10,7 @@ from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.figures import show_table
 from kmeans_ui.texts import Texts
-from kmeans_ui.views.step_through.working import MOST_POINTS, WorkedStep, Working
-
-__all__ = ["MOST_POINTS", "show_worksheet"]
+from kmeans_ui.views.step_through.working import WorkedStep, Working
 
 _MOST_STEPS = 41
 
