@@ -7,6 +7,14 @@ from playwright.sync_api import expect
 FOLD = "Homework: worksheet and key"
 
 
+def unfold(visitor, title=FOLD):
+    """A click would miss its button while the fold slides open."""
+    fold = visitor.page.locator("details", has_text=title)
+    fold.locator("summary").click()
+    expect(fold).to_have_attribute("open", "")
+    expect(fold).not_to_have_attribute("style", re.compile("height"))
+
+
 def opened(visitor, content):
     page = visitor.page.context.new_page()
     page.set_content(content.decode())
@@ -20,7 +28,7 @@ def test_an_exercise_outlives_a_reload_and_reaches_a_friend(new_visitor):
     with lecturer.new_run():
         lecturer.fill("Exercise number", 17)
     expect(lecturer.page.get_by_text(FOLD)).to_be_in_viewport()
-    lecturer.page.get_by_text(FOLD).click()
+    unfold(lecturer)
     papers = [lecturer.download(label) for label in ("Worksheet", "Answer key")]
     assert b"exercise 17: Worksheet" in papers[0] and b"69/4 = 17.25" in papers[1]
 
@@ -29,7 +37,7 @@ def test_an_exercise_outlives_a_reload_and_reaches_a_friend(new_visitor):
     for visitor in (lecturer, friend):
         expect(visitor.player).to_have_attribute("data-step", "0")
         assert visitor.settle().drawn("centroids") == [[8, 2], [8, 3]]
-        visitor.page.get_by_text(FOLD).click()
+        unfold(visitor)
         assert [visitor.download(label) for label in ("Worksheet", "Answer key")] == papers
 
 
@@ -37,7 +45,7 @@ def test_an_exercise_outlives_a_reload_and_reaches_a_friend(new_visitor):
     ("lang", "fold", "label"), [("en", FOLD, "All worksheets"), ("ja", "宿題：", "全員のシート")]
 )
 def test_a_class_prints_a_page_each(visitor, lang, fold, label):
-    visitor.open(f"/?data=exercise&students=12&lang={lang}").page.get_by_text(fold).click()
+    unfold(visitor.open(f"/?data=exercise&students=12&lang={lang}"), fold)
     page = opened(visitor, visitor.download(label))
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 12
@@ -46,7 +54,7 @@ def test_a_class_prints_a_page_each(visitor, lang, fold, label):
 def test_a_hostile_name_stays_text(visitor):
     name = "</script><img src><script>x</script>"
     visitor.open(f"/?data=typed&points={quote(name)}:1_1~B:2_1~C:5_4&start=B,C")
-    visitor.page.get_by_text(FOLD).click()
+    unfold(visitor)
     for label in ("Worksheet", "Answer key"):
         page = opened(visitor, visitor.download(label))
         expect(page.locator("tbody th").first).to_contain_text(name)
