@@ -59,7 +59,8 @@ def test_ellipses_colours_and_hover_are_the_mixtures(visitor):
     visitor.open("/?data=stretched").press("See why")
     visitor.shows("Gaussian mixture").press("Next", 3)
     glides = """(next) => {
-        const outline = () => document.querySelectorAll(".km-chart")[1].data[1].x.join();
+        const outline = () =>
+            `${document.querySelectorAll(".km-stage")[1].picture.outlines.ellipses}`;
         const before = outline();
         next.click();
         const first = outline();

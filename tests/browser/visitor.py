@@ -118,7 +118,18 @@ class Visitor:
         return dict(parse_qsl(urlsplit(self.page.url).query))
 
     def drawn(self, name, panel=0):
-        """The [x, y] pairs of a Plotly trace, such as "centroids", "cells" or "marks"."""
+        """The [x, y] pairs of a Plotly trace, such as "centroids" or "marks".
+
+        Or the corners of the "cells" or "ellipses", with a pair of None after each outline.
+        """
+        if name in ("cells", "ellipses"):
+            return self._on_chart(
+                """({ parentElement: { picture } }, name) => picture.outlines[name].flatMap(
+                    (corners) => [...corners.map((at) => picture.viewport.toData(at)), [null, null]]
+                )""",
+                panel,
+                name,
+            )
         return self._on_chart(
             """(chart, name) => {
                 const { x, y } = chart.data.find((trace) => trace.name === name);

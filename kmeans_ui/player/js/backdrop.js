@@ -1,4 +1,5 @@
-// What lies beneath a picture's points: tinted regions, names, and lines or squares to centroids.
+// The canvases around a picture's points. Beneath: tinted regions, names, and lines or squares to
+// the centroids. Above: the regions' outlines and the centroids' trails.
 
 import { NO_LABEL, rowName, rowNumber } from "./payload.js";
 
@@ -19,6 +20,31 @@ export function paintBackdrop(picture, regions, sites) {
   });
   if (view.x.length <= MOST_NAMED && look.namesPoints) paintNames(context, picture);
   if (display.lines || display.squares) paintDistances(context, picture, sites);
+}
+
+export function paintOutlines({ overlay, look, viewport, outlines: { cells, ellipses, trails, starts } }) {
+  const context = overlay.getContext("2d");
+  context.clearRect(0, 0, viewport.width + 1, viewport.height + 1);
+  const stroke = (paths, strokeStyle, width, areClosed) => {
+    Object.assign(context, { strokeStyle, lineWidth: width * look.magnify });
+    for (const path of paths) {
+      context.beginPath();
+      for (const corner of path) context.lineTo(...corner);
+      if (areClosed) context.closePath();
+      context.stroke();
+    }
+  };
+  stroke(cells, look.faint, 1, true);
+  stroke(ellipses, look.ink, 1.2, true);
+  context.globalAlpha = 0.75;
+  stroke(trails, look.ink, 1.5, false);
+  Object.assign(context, { globalAlpha: 1, fillStyle: look.paper });
+  for (const start of starts) {
+    context.beginPath();
+    context.arc(...start, 3.5 * look.magnify, 0, 2 * Math.PI);
+    context.fill();
+    context.stroke();
+  }
 }
 
 // So that a line of homework can be matched with its point.

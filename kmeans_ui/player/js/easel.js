@@ -49,7 +49,7 @@ export class Easel {
     if (at("repainted")) paintPhoto(context, gallery.layers[0], this.cursor.frame.colours, at("repainted"));
     if (!at("picture")) return;
     const [x, y] = at("picture");
-    for (const layer of [picture.backdrop, picture.points.canvas])
+    for (const layer of [picture.backdrop, picture.points.canvas, picture.overlay])
       context.drawImage(layer, x + picture.margin.l, y + picture.margin.t);
     // Plotly.toImage would plot everything again, which takes ten times as long.
     for (const layer of picture.chart.querySelectorAll("svg.main-svg")) {

@@ -78,7 +78,7 @@ export function cellPolygons(sites, width, height, stretch) {
       : [];
     sites.forEach((other, j) => {
       if (!other || j === k || !polygon.length) return;
-      if (gap(site, other) > 0) polygon = cutAtBisector(polygon, site, other, stretch);
+      if (site[0] !== other[0] || site[1] !== other[1]) polygon = cutAtBisector(polygon, site, other, stretch);
       else if (j < k) polygon = [];
     });
     return polygon;
@@ -87,8 +87,10 @@ export function cellPolygons(sites, width, height, stretch) {
 
 function cutAtBisector(polygon, [x0, y0], [x1, y1], [wide, tall]) {
   const [dx, dy] = [(x1 - x0) * wide ** 2, (y1 - y0) * tall ** 2];
-  const beyond = polygon.map(([x, y]) => (x - (x0 + x1) / 2) * dx + (y - (y0 + y1) / 2) * dy);
-  if (beyond.every((side) => side <= 0)) return polygon;
+  const middle = ((x0 + x1) * dx + (y0 + y1) * dy) / 2;
+  const sideOf = (corner) => corner[0] * dx + corner[1] * dy - middle;
+  if (polygon.every((corner) => sideOf(corner) <= 0)) return polygon;
+  const beyond = polygon.map(sideOf);
   const kept = [];
   polygon.forEach((corner, i) => {
     const next = (i + 1) % polygon.length;

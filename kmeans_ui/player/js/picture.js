@@ -1,22 +1,12 @@
-// One picture of one reel: tinted cells, then the points, then a transparent Plotly chart.
+// One picture of one reel: tinted cells, the points, outlines, then a transparent Plotly chart.
 
-import { paintBackdrop } from "./backdrop.js";
+import { paintBackdrop, paintOutlines } from "./backdrop.js";
 import { element, formatNumber, reducedMotion } from "./dom.js";
 import { between, cellPolygons, ellipse, gap, ticks, Viewport } from "./geometry.js";
 import { centroidsOf, isPlaced, rowsOf } from "./payload.js";
 import { PointLayer } from "./points.js";
 import { blendColours, packColours } from "./shapes.js";
-import {
-  axis,
-  baseLayout,
-  centroidSize,
-  centroidTraces,
-  markTraces,
-  outlineTrace,
-  PLOTLY_CONFIG,
-  pastPlaces,
-  trailTraces,
-} from "./traces.js";
+import { axis, baseLayout, centroidSize, centroidTraces, markTraces, PLOTLY_CONFIG, pastPlaces } from "./traces.js";
 
 export class Picture {
   constructor(onZoom) {
@@ -24,10 +14,11 @@ export class Picture {
     this.backdrop = element("canvas");
     this.points = new PointLayer(element("canvas"));
     this.fading = element("canvas", { class: "km-fading" });
-    this.sketch = element("canvas");
-    this.area = element("div", { class: "km-area" }, this.backdrop, this.points.canvas, this.fading, this.sketch);
+    this.overlay = element("canvas");
+    this.area = element("div", { class: "km-area" }, this.backdrop, this.points.canvas, this.fading, this.overlay);
     this.chart = element("div", { class: "km-chart", "aria-hidden": "true" });
     this.node = element("div", { class: "km-stage" }, this.area, this.chart);
+    this.node.picture = this;
     // What a tool shows for a while: centroids or a point in the hand, and marks.
     this.held = this.heldPoint = null;
     this.extraMarks = [];
@@ -56,9 +47,10 @@ export class Picture {
     this.viewport = viewport;
     if (placing !== this.placing) this.points.layOut(view, viewport, density, look.magnify);
     this.placing = placing;
-    this.painted = this.plotted = null;
+    if (this.isSlid) this.slideDiscs(this.plottedSites);
+    this.painted = this.regionsPainted = this.plotted = this.plottedSites = this.isSlid = null;
     this.area.style.cssText = `left:${margin.l}px;top:${margin.t}px;width:${inner[0]}px;height:${inner[1]}px`;
-    for (const canvas of [this.backdrop, this.sketch]) {
+    for (const canvas of [this.backdrop, this.overlay]) {
       [canvas.width, canvas.height] = inner.map((pixels) => Math.ceil(pixels * density));
       canvas.getContext("2d").scale(density, density);
     }
@@ -144,46 +136,55 @@ export class Picture {
 
   drawCentroids(centroids, covariances) {
     Object.assign(this, { centroids, covariances });
-    const { viewport, display } = this;
+    const sites = centroids.map((place) => (isPlaced(place) ? this.viewport.toPixels(place) : null));
+    this.paintRegions(sites);
+    // Plotly takes longer than a frame to plot, so a glide only shifts the discs that it has drawn.
+    const slides = this.moving && sites.map(Boolean).join() === this.plottedSites?.map(Boolean).join();
+    if (slides || this.isSlid) this.slideDiscs(slides ? sites : this.plottedSites);
+    this.isSlid = slides;
+    this.chart.toggleAttribute("data-slid", slides);
+    if (!slides) this.plot(sites);
+  }
+
+  paintRegions(sites) {
+    const { viewport, display, centroids, covariances, past } = this;
     const { frame, reel } = this.cursor;
-    const look = frame.colours ? { ...this.look, colours: frame.colours, isPlain: true } : this.look;
-    const sites = centroids.map((place) => (isPlaced(place) ? viewport.toPixels(place) : null));
     const hasCells = display.cells && this.view.flat && (frame.cells || (this.held && !covariances.length));
-    const cells = hasCells ? cellPolygons(sites, viewport.width, viewport.height, reel.stretch) : [];
-    const ellipses = covariances.map((covariance, k) => ellipse(centroids[k], covariance));
-    const frameMarks =
-      this.held || this.heldPoint
-        ? []
-        : frame.marks.filter((mark) => !this.moving || !["halo", "box"].includes(mark.kind));
+    // An assign moves nothing here.
+    const distances = [display.lines, display.squares].map((isOn) => isOn && this.cursor.index);
+    const state = [centroids, covariances, hasCells, past.length, distances].join();
+    if (state === this.regionsPainted) return;
+    this.regionsPainted = state;
+    const inPixels = (places) => places.filter(isPlaced).map((place) => viewport.toPixels(place));
+    this.outlines = {
+      cells: hasCells ? cellPolygons(sites, viewport.width, viewport.height, reel.stretch) : [],
+      ellipses: covariances.map((covariance, k) => inPixels(ellipse(centroids[k], covariance))),
+      trails: centroids.map((centroid, k) => inPixels([...past.map((places) => places[k]), centroid])),
+      starts: inPixels(past[0] ?? []),
+    };
+    paintBackdrop(this, covariances.length ? this.outlines.ellipses : this.outlines.cells, sites);
+    paintOutlines(this);
+  }
+
+  slideDiscs(sites) {
+    for (const node of this.chart.querySelectorAll(".trace:first-child :is(.point, .textpoint)")) {
+      const [to, from] = [sites, this.plottedSites].map((places) => places[node.__data__.i]);
+      node.style.translate = to === from ? "" : `${to[0] - from[0]}px ${to[1] - from[1]}px`;
+    }
+  }
+
+  plot(sites) {
+    const { frame } = this.cursor;
+    const look = frame.colours ? { ...this.look, colours: frame.colours, isPlain: true } : this.look;
+    const marks = this.held || this.heldPoint || this.moving ? [] : frame.marks;
+    const inHand = this.heldPoint ? [{ kind: "dot", at: this.heldPoint, alarm: true }] : [];
     const traces = [
-      outlineTrace(
-        "cells",
-        cells.map((cell) => cell.map((corner) => viewport.toData(corner))),
-        look.faint,
-        look.magnify,
-      ),
-      ...(ellipses.length ? [outlineTrace("ellipses", ellipses, look.ink, 1.2 * look.magnify)] : []),
-      ...trailTraces(this.past, centroids, look),
-      ...centroidTraces(centroids, this.held ? [] : frame.empty, look),
-      ...markTraces(
-        [
-          ...frameMarks,
-          ...this.extraMarks,
-          ...(this.heldPoint ? [{ kind: "dot", at: this.heldPoint, alarm: true }] : []),
-        ],
-        look,
-        viewport,
-      ),
+      ...centroidTraces(this.centroids, this.held ? [] : frame.empty, look),
+      ...markTraces([...marks, ...this.extraMarks, ...inHand], look, this.viewport),
     ];
-    // An assign moves nothing here, and Plotly takes as long to redraw as to draw.
-    const plotted = JSON.stringify([traces, display.lines, display.squares]);
-    const isSame = plotted === this.plotted;
-    this.plotted = plotted;
-    const regions = ellipses.length
-      ? ellipses.map((outline) => outline.map((place) => viewport.toPixels(place)))
-      : cells;
-    if (display.lines || display.squares || !isSame) paintBackdrop(this, regions, sites);
-    if (isSame) return;
+    const plotted = JSON.stringify(traces);
+    if (plotted === this.plotted) return;
+    Object.assign(this, { plotted, plottedSites: sites });
     const isNew = !this.chart.on;
     this.plotting = Plotly.react(this.chart, traces, this.layout, PLOTLY_CONFIG);
     if (isNew && this.onZoom) this.followZoom();

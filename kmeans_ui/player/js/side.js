@@ -5,7 +5,7 @@ import { button, element, formatNumber } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { gap } from "./geometry.js";
 import { centroidsOf, isPlaced, rowsOf } from "./payload.js";
-import { centroidTable, checkTable, labelTable, sizeBars } from "./tables.js";
+import { centroidTable, checkTable, labelTable, SizeBars } from "./tables.js";
 
 export function objectiveLine({ frame, reel }) {
   if (!reel.method.objective || (frame.objective === null && !frame.sizes)) return "";
@@ -55,7 +55,7 @@ export class Side {
     this.verdict = element("p", { class: "km-verdict" });
     this.actions = element("div", { class: "km-actions" });
     this.explanation = side === "full" && new Explanation(player, method);
-    this.sizes = element("div", { class: "km-sizes" });
+    this.sizes = new SizeBars();
     this.table = element("div");
     this.score = element(
       "p",
@@ -68,7 +68,7 @@ export class Side {
       { class: "km-progress" },
       this.score,
       this.curve.node,
-      side !== "plain" && [element("p", { class: "km-quiet" }, texts.sizes), this.sizes],
+      side !== "plain" && [element("p", { class: "km-quiet" }, texts.sizes), this.sizes.node],
     );
     this.chooser = this.checkChooser();
     const tabs = { progress: true, centroids: !show.view.photo, labels: show.view.truth, check: handsOn };
@@ -119,9 +119,7 @@ export class Side {
     this.table.replaceChildren(...(tableOf?.(player) ?? []));
     if (tab !== "progress") return;
     this.drawObjective();
-    const bars = [cursor.frame.sizes, cursor.frame.colours].join();
-    if (bars !== this.bars) this.sizes.replaceChildren(...sizeBars(player));
-    this.bars = bars;
+    this.sizes.draw(player);
     if (player.look.isPlain) this.curve.node.hidden = cursor.reel.frames.filter(({ score }) => score).length < 5;
     this.curve.draw(player);
   }

@@ -1,12 +1,13 @@
 // One stroke of the spray brush or the eraser. Python applies it; this collects and previews it.
 
+import { paintOutlines } from "./backdrop.js";
 import { between, gap } from "./geometry.js";
 
 const BRUSH_PIXELS = 22;
 
 export function startStroke(picture, start, erases, onDrop) {
   const { viewport, look } = picture;
-  const context = picture.sketch.getContext("2d");
+  const context = picture.overlay.getContext("2d");
   const marks = [];
   let last = start;
 
@@ -41,6 +42,6 @@ export function startStroke(picture, start, erases, onDrop) {
       }
     },
     drop: () => onDrop(marks),
-    cancel: () => context.clearRect(0, 0, viewport.width, viewport.height),
+    cancel: () => paintOutlines(picture),
   };
 }

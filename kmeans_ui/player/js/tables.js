@@ -8,24 +8,31 @@ export function clusterName(look, k) {
   return element("span", { class: "km-name" }, swatch(look, k), String(k));
 }
 
-export function sizeBars({ cursors: [{ frame }], look: usual, texts }) {
-  const look = frame.colours ? { colours: frame.colours, symbols: [] } : usual;
-  const sizes = frame.sizes ?? [];
-  if (!sizes.length) return [element("p", { class: "km-quiet" }, texts.no_clusters_yet)];
-  const largest = Math.max(...sizes, 1);
-  return count(sizes.length).map((k) =>
-    element(
-      "div",
-      { class: "km-size" },
-      clusterName(look, k),
-      element(
-        "span",
-        {},
-        element("i", { style: `width:${(100 * sizes[k]) / largest}%;background:${look.colours[k]}` }),
-      ),
-      sizes[k] ? element("span", {}, formatNumber(sizes[k])) : element("b", { class: "km-alarm" }, texts.empty),
-    ),
-  );
+// A hundred rows take long to build and to lay out, so a step only changes their figures.
+export class SizeBars {
+  node = element("div", { class: "km-sizes" });
+
+  draw({ cursors: [{ frame }], look, texts }) {
+    const sizes = frame.sizes ?? [];
+    const style = frame.colours ? { colours: frame.colours, symbols: [] } : look;
+    const kind = [sizes.length, frame.colours].join();
+    if (kind !== this.kind) {
+      const bar = (k) => element("span", {}, element("i", { style: `background:${style.colours[k]}` }));
+      const rows = count(sizes.length).map((k) =>
+        element("div", { class: "km-size" }, clusterName(style, k), bar(k), element("span", {}, " ")),
+      );
+      this.node.replaceChildren(...(rows.length ? rows : [element("p", { class: "km-quiet" }, texts.no_clusters_yet)]));
+    }
+    this.kind = kind;
+    const largest = Math.max(...sizes, 1);
+    sizes.forEach((size, k) => {
+      const [, bar, figure] = this.node.children[k].children;
+      const words = size ? formatNumber(size) : texts.empty;
+      bar.firstChild.style.scale = `${size / largest} 1`;
+      if (figure.firstChild.data !== words) figure.firstChild.data = words;
+      figure.classList.toggle("km-alarm", !size);
+    });
+  }
 }
 
 export function centroidTable({ cursors: [{ frame, reel }], look, show: { view } }) {

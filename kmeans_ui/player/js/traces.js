@@ -1,4 +1,4 @@
-// The Plotly traces and layout of a picture: everything but the points.
+// The Plotly traces and layout of a picture: its axes, centroids and marks.
 
 import { count, plotlyText } from "./dom.js";
 import { centroidsOf, isPlaced } from "./payload.js";
@@ -41,32 +41,11 @@ function broken(paths) {
   return paths.flatMap((path) => [...path, null]);
 }
 
-export function outlineTrace(name, polygons, color, width) {
-  const outlines = polygons.filter((polygon) => polygon.length).map((polygon) => [...polygon, polygon[0]]);
-  return scatter(name, "lines", broken(outlines), { line: { color, width } });
-}
-
 // The places that each centroid has left, latest last.
 export function pastPlaces(reel, index) {
   const k = reel.frames[index].centroids.length / 2;
   const moves = reel.frames.slice(1, index + 1).flatMap((frame, before) => (frame.phase.moves ? [before] : []));
   return moves.slice(-Math.ceil(MOST_TRAIL_DOTS / k)).map((before) => centroidsOf(reel.frames[before]));
-}
-
-export function trailTraces(past, centroids, look) {
-  const paths = centroids.map((centroid, k) => [...past.map((places) => places[k]), centroid].filter(isPlaced));
-  const line = { color: look.ink, width: 1.5 * look.magnify, simplify: false };
-  const starts = past[0] ?? [];
-  const marker = { color: look.paper, size: 7 * look.magnify, line: { color: look.ink, width: 1.5 } };
-  return [
-    scatter("trails", "lines", broken(paths), { line, opacity: 0.75 }),
-    scatter(
-      "starts",
-      "markers",
-      starts.map((start) => (isPlaced(start) ? start : null)),
-      { marker },
-    ),
-  ];
 }
 
 export function centroidSize(k, look) {

@@ -23,7 +23,7 @@ from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import does, download_button
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
-from kmeans_ui.views.step_through import ending, homework, working, worksheet
+from kmeans_ui.views.step_through import ending, homework, steps_table, working
 from kmeans_ui.views.step_through.checking import current_check
 from kmeans_ui.views.step_through.pointers import caption_and_link, link_to
 
@@ -36,17 +36,17 @@ def show_step_through(s: Settings) -> None:
     with st.container():
         trace, reel = _run_or_canvas(s, data)
         check = trace and current_check(s, data, trace)
-    has_worksheet = trace and len(data.points) <= working.MOST_POINTS and s.data != "drawn"
+    has_table = trace and len(data.points) <= working.MOST_POINTS and s.data != "drawn"
     has_homework = trace and s.named_points.rows
-    options = _options(s, data, trace, _FOLD_PIXELS if has_worksheet or has_homework else 12)
+    options = _options(s, data, trace, _FOLD_PIXELS if has_table or has_homework else 12)
     extras = {"source": s.data, "check": check}
     caption, link = caption_and_link(s, data, trace) if trace else ("", None)
     options = replace(options, link=link)
     show_player(s, data, [reel], options, key="player", caption=caption, extras=extras)
-    if trace and (has_worksheet or has_homework):
+    if trace and (has_table or has_homework):
         with st.container(horizontal=True):
-            if has_worksheet:
-                worksheet.show_worksheet(s, data, trace)
+            if has_table:
+                steps_table.show_steps_table(s, data, trace)
             if has_homework:
                 homework.show_homework(s, data, trace)
     if trace and data.photo:

@@ -9,8 +9,8 @@ from kmeans_core.trace import Trace
 from kmeans_ui.compute.runs import initialiser_name
 from kmeans_ui.player import Frame, reel_of
 from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.report.tables import Shaded, table_markup
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.figures import Shaded, table_markup
 from kmeans_ui.texts import Texts
 from kmeans_ui.views.step_through.graph_paper import graph_paper
 from kmeans_ui.views.step_through.working import WorkedStep, Working

@@ -15,7 +15,7 @@ from kmeans_ui.views.step_through.working import WorkedStep, Working
 _MOST_STEPS = 41
 
 
-def show_worksheet(s: Settings, data: Dataset, trace: Trace) -> None:
+def show_steps_table(s: Settings, data: Dataset, trace: Trace) -> None:
     text, title = s.text, s.text("hands_on.all_steps")
     with st.expander(title):
         if data.is_rescaled:
