@@ -21,6 +21,7 @@ def main() -> None:
         "pages",
         "lessons",
         "classroom",
+        "hall",
     )
     for name, *arguments in [*([name] for name in plain), *with_sets]:
         print(f"\n## {name}\n", flush=True)

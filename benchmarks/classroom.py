@@ -1,25 +1,20 @@
-"""A class on one server: thirty visitors change settings while one more runs a large comparison.
-
-The visitors speak Streamlit's own protocol, since thirty browsers would use up the cores.
-"""
+"""A class on one server: thirty visitors change settings while one more runs a large comparison."""
 
 import asyncio
+import gzip
 import json
 import random
 import struct
 import sys
 import time
 from dataclasses import dataclass, field
-from urllib.parse import urlencode
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.Element_pb2 import Element
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.harness import Server, serve
+from benchmarks.protocol import errors_in, visit
 from kmeans_core import run
 from kmeans_core.data.generators import blobs
 
@@ -51,9 +46,9 @@ def main(minutes: float = 5) -> None:
 
 
 async def _lesson(server: Server, seconds: float) -> tuple[Tally, list[int]]:
-    url = server.url.replace("http", "ws") + "/_stcore/stream"
-    async with connect(url, max_size=None) as first:
-        await _rerun(first, {"n": 100_000})
+    url = server.url
+    async with visit(url) as first:
+        await first.rerun({"n": 100_000})
         await asyncio.sleep(15)  # the teacher comes early, and the engine compiles
     tally, end, megabytes = Tally(), time.monotonic() + seconds, []
     students = asyncio.gather(*(_student(url, number, end, tally) for number in range(_VISITORS)))
@@ -70,55 +65,35 @@ async def _lesson(server: Server, seconds: float) -> tuple[Tally, list[int]]:
 async def _student(url: str, number: int, end: float, tally: Tally) -> None:
     chance = random.Random(number)
     settings = {"n": _POINTS, "data_seed": number, "k": 5, "seed": 0}
-    async with connect(url, max_size=None) as socket:
+    async with visit(url) as visitor:
         await asyncio.sleep(chance.uniform(0, 5))
         while time.monotonic() < end:
             settings = settings | {"k": chance.randint(2, 10), "seed": settings["seed"] + 1}
             began = time.monotonic()
-            elements = await _rerun(socket, settings)
+            elements = await visitor.rerun(settings)
             tally.seconds.append(time.monotonic() - began)
-            tally.errors += sum(element.HasField("exception") for element in elements)
+            tally.errors += errors_in(elements)
             *_, payload = (
                 each.bidi_component.bytes for each in elements if each.bidi_component.bytes
             )
-            tally.answers.append((settings, _last_centroids(payload)))
+            tally.answers.append((settings, _last_centroids(gzip.decompress(payload))))
             await asyncio.sleep(chance.uniform(4, 6))
 
 
 async def _comparer(url: str, tally: Tally) -> None:
-    async with connect(url, max_size=None) as socket:
+    async with visit(url) as visitor:
         for data_seed in range(1000):
             settings = _COMPARISON | {"data_seed": data_seed}
-            elements = await _rerun(socket, settings, "compare")
+            elements = await visitor.rerun(settings, "compare")
             start = next(each.button.id for each in elements if each.button.label == "Start")
             began = time.monotonic()
             try:
-                elements = await _rerun(socket, settings, "compare", start)
+                elements = await visitor.rerun(
+                    settings, "compare", WidgetState(id=start, trigger_value=True)
+                )
             finally:
                 tally.comparing_seconds += time.monotonic() - began
-            tally.errors += sum(element.HasField("exception") for element in elements)
-
-
-async def _rerun(
-    socket: ClientConnection,
-    settings: dict[str, int] | dict[str, object],
-    page: str = "",
-    press: str = "",
-) -> list[Element]:
-    request = BackMsg()
-    request.rerun_script.query_string = urlencode(settings)
-    request.rerun_script.page_name = page
-    if press:
-        request.rerun_script.widget_states.widgets.add(id=press, trigger_value=True)
-    await socket.send(request.SerializeToString())
-    elements = []
-    while True:
-        message = ForwardMsg.FromString(await socket.recv(decode=False))
-        if message.delta.HasField("new_element"):
-            elements.append(message.delta.new_element)
-        finished = message.WhichOneof("type") == "script_finished"
-        if finished and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-            return elements
+            tally.errors += errors_in(elements)
 
 
 def _last_centroids(payload: bytes) -> bytes:

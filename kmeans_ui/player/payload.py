@@ -1,5 +1,6 @@
 """Describes a view and its reels for the browser, and packs the description into bytes."""
 
+import gzip
 import hashlib
 import json
 import struct
@@ -21,6 +22,7 @@ Description = dict[str, Any]
 
 _OF_THE_SCENE = ("view", "methods", "texts")
 _ALIGNMENT = 8
+_WORTH_ZIPPING = 1_000_000  # bytes; more would hold the server up for longer than it saves
 _MOST_POINTS_WITH_CHANCES = 20_000
 _MOST_NAMED_POINTS = 50_000
 _MOST_BYTES = 150_000_000  # Streamlit sends at most 200 MB in one message
@@ -62,12 +64,13 @@ def describe(
 
 
 def pack_apart(description: Description) -> tuple[bytes, bytes]:
-    """The scene, which stays the same from one run to the next, and the rest."""
+    """The scene, which stays the same from one run to the next, and the rest, gzipped."""
     scene = {name: description[name] for name in _OF_THE_SCENE}
     words = json.dumps(scene, default=lambda _: None)  # the view's id stands for its arrays
     name = {"scene": hashlib.blake2b(words.encode(), digest_size=8).hexdigest()}
     rest = {name: value for name, value in description.items() if name not in scene}
-    return pack(scene | name), pack(rest | name)
+    run = pack(rest | name)
+    return pack(scene | name), gzip.compress(run, int(len(run) <= _WORTH_ZIPPING), mtime=0)
 
 
 def pack(description: Description) -> bytes:

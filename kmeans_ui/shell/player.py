@@ -1,6 +1,8 @@
 """The player as a Streamlit component."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -14,6 +16,10 @@ from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.components import blank_page_url, component
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import result_of
+
+# Streamlit copies a payload several times. Large ones take turns, so that clicks get through.
+_LARGE_POINTS = 100_000
+_one_large_payload = threading.Lock()
 
 _SCENE = """export default ({ data }) => {
   globalThis.kmeansScene = data;
@@ -43,11 +49,12 @@ def show_player(
         "blankPageUrl": blank_page_url(),
         **(extras or {}),
     }
-    scene, run = pack_apart(payload)
-    # Streamlit does not send an element again while it stays the same.
-    with st.container(key="unseen_scene"):
-        st.components.v2.component("kmeans_scene", js=_SCENE)(data=scene, key="scene")
-    component("player")(data=run, key=key)
+    with _one_large_payload if len(view.x) > _LARGE_POINTS else nullcontext():
+        scene, run = pack_apart(payload)
+        # Streamlit does not send an element again while it stays the same.
+        with st.container(key="unseen_scene"):
+            st.components.v2.component("kmeans_scene", js=_SCENE)(data=scene, key="scene")
+        component("player")(data=run, key=key)
 
 
 def _opening_step(s: Settings, reels: Sequence[Reel]) -> int:

@@ -1,5 +1,6 @@
 """Using the app through AppTest, and reading the pages back."""
 
+import gzip
 import html
 import io
 import json
@@ -142,7 +143,8 @@ def send(app, **action):
 
 def played(app):
     """What the page sent to the player."""
-    return unpacked(b"".join(element.proto.bytes for element in app.get("bidi_component")))
+    scene, run = filter(None, (element.proto.bytes for element in app.get("bidi_component")))
+    return unpacked(scene + gzip.decompress(run))
 
 
 def unpacked(payload):

@@ -1,10 +1,12 @@
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from kmeans_core.errors import InputError
-from kmeans_ui.compute.store import GRACE_SECONDS, KEEP_SECONDS, MEGABYTE, VISITOR, Store
+from kmeans_ui.compute.store import GRACE_SECONDS, KEEP_SECONDS, MEGABYTE, VISITOR, Store, cached
 
 
 @pytest.fixture
@@ -69,3 +71,14 @@ def test_forgetting_data_drops_all_that_was_made_from_it(store):
         store.put((name,), megabytes(1))
     store.forget("file")
     assert kept(store, "file", "file+columns", "other") == ["other"]
+
+
+def test_quick_work_is_done_once_for_all_who_ask_at_once():
+    calls, together = [], threading.Barrier(8)
+
+    def ask(_):
+        together.wait()
+        return cached(("herd", "once"), lambda: calls.append(time.sleep(0.05)) or object())
+
+    with ThreadPoolExecutor(8) as visitors:
+        assert len(set(visitors.map(ask, range(8)))) == len(calls) == 1

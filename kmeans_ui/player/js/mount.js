@@ -15,8 +15,10 @@ function currentScene() {
 // Streamlit calls the result for each new payload, and calls what that returns when the player leaves.
 export function mounter(styles) {
   return async ({ data, parentElement: parent }) => {
-    const run = unpack(data);
     parent.latest = data;
+    const unzipped = new Response(new Blob([data]).stream().pipeThrough(new DecompressionStream("gzip")));
+    const bytes = new Uint8Array(await unzipped.arrayBuffer());
+    const run = unpack(bytes);
     // The tab and the scene are components too, and may arrive after this one.
     while (parent.latest === data && !(globalThis.kmeansTab && currentScene()?.scene === run.scene)) {
       await new Promise((resolve) => addEventListener("kmeans-arrival", resolve, { once: true }));
@@ -24,7 +26,7 @@ export function mounter(styles) {
     if (parent.latest !== data) return;
     if (!parent.player) parent.append(element("style", {}, styles));
     parent.player ??= new Player(parent, { tab: globalThis.kmeansTab });
-    parent.player.receive(withMethods({ ...currentScene(), ...run }), [globalThis.kmeansScene, data]);
+    parent.player.receive(withMethods({ ...currentScene(), ...run }), [globalThis.kmeansScene, bytes]);
     // Streamlit also calls this when a second payload overtakes the first.
     return () => parent.isConnected || parent.player.destroy();
   };

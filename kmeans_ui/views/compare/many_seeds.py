@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from kmeans_core.comparison import REFERENCE
-from kmeans_core.summary import Summary, summarise, verdict
+from kmeans_core.summary import Summary
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session import changes
@@ -31,8 +31,8 @@ def show_many_seeds(s: Settings, data: Dataset, controls: Row) -> None:
     with st.container():
         trials = current_trials(s, data)
         show_unfinished(s, trials.outcomes)
-    summaries = summarise(trials.outcomes, trials.best.inertia)
-    found, by_name = verdict(summaries), {summary.init: summary for summary in summaries}
+    summaries, found = trials.summaries, trials.verdict
+    by_name = {summary.init: summary for summary in summaries}
     advised = found if found and found.basis != "too_few" else None
     st.markdown(headline(found, by_name, text))
     show_bars(summaries, trials.best.inertia, text)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from kmeans_core.comparison import REFERENCE, Outcome, stream_outcomes
 from kmeans_core.initialisers import INITIALISERS
+from kmeans_core.summary import Summary, Verdict, summarise, verdict
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.runs import Best, run_seconds, search_task
 from kmeans_ui.compute.store import STORE, Key, cached
@@ -25,6 +26,12 @@ _REFERENCE_COST = 5  # of one run of scikit-learn, in runs of ours
 class Trials:
     outcomes: list[Outcome]
     best: Best
+
+
+@dataclass(frozen=True)
+class Summed(Trials):
+    summaries: list[Summary]
+    verdict: Verdict | None
 
 
 def show_seed_count(s: Settings) -> None:
@@ -47,7 +54,7 @@ def trials_key(s: Settings, data: Dataset, kind: str) -> Key:
     return (data.key, kind, s.k, s.on_empty, s.max_iter)
 
 
-def current_trials(s: Settings, data: Dataset) -> Trials:
+def current_trials(s: Settings, data: Dataset) -> Summed:
     """Our own runs, and scikit-learn's if they are there already."""
     search, seeds = search_task(s, data), range(s.seeds)
 
@@ -58,9 +65,15 @@ def current_trials(s: Settings, data: Dataset) -> Trials:
     seconds = search.seconds + _seconds(s, data, len(INITIALISERS) * s.seeds)
     key = (*trials_key(s, data, "trials"), seeds)
     own = result_of(Task(key, work, s.text("compare.working"), seconds))
-    outcomes = own.outcomes + (STORE.get(reference_task(s, data, seeds).key) or [])
+    reference = STORE.get(reference_task(s, data, seeds).key) or []
+    return cached((*key, bool(reference)), lambda: _summed_up(own.outcomes + reference, own.best))
+
+
+def _summed_up(outcomes: list[Outcome], searched: Best) -> Summed:
     ends = [Best(run.inertia, run.centroids) for run in outcomes if not run.failed]
-    return Trials(outcomes, min([own.best, *ends], key=lambda end: end.inertia))
+    best = min([searched, *ends], key=lambda end: end.inertia)
+    summaries = summarise(outcomes, best.inertia)
+    return Summed(outcomes, best, summaries, verdict(summaries))
 
 
 def reference_task(s: Settings, data: Dataset, seeds: range) -> Task[list[Outcome]]:

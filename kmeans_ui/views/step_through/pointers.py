@@ -42,11 +42,10 @@ def caption_and_link(s: Settings, data: Dataset, trace: Trace) -> tuple[str, Act
 
 
 def _bears_out_its_lesson(s: Settings, data: Dataset, trace: Trace) -> bool:
-    truth = data.true_classes()
     if s.draw or f"names.data.{s.data}.lesson" not in s.text:
         return False
     if s.source.start:
         return (s.start, s.on_empty) == (s.source.start, s.source.on_empty)
-    if truth is None:
+    if (truth := data.true_classes()) is None:
         return s.k > 1
     return s.k == s.source.k == len(truth.names) and adjusted_rand(truth, trace.labels) < _RECOVERED
