@@ -25,7 +25,11 @@ from kmeans_core.data.generators import blobs
 
 _VISITORS = 30
 _POINTS = 5_000
-_BUDGET_MB = "60"  # small, so that the class fills it and memory must level off in time
+# A small store, so that the class fills it and memory must level off in time. The limits stay.
+_START = (
+    "from kmeans_ui.compute.store import STORE; STORE.budget = 60_000_000;"
+    "from streamlit.web.cli import main; main()"
+)
 _COMPARISON = {"data": "blobs", "n": 1_000_000, "k": 20, "compare": "seeds"}
 
 
@@ -38,7 +42,7 @@ class Tally:
 
 
 def main(minutes: float = 5) -> None:
-    with serve(environment={"KMEANS_LAB_MEMORY_MB": _BUDGET_MB}) as server:
+    with serve([sys.executable, "-c", _START, "run", "app.py"]) as server:
         tally, megabytes = asyncio.run(_lesson(server, 60 * minutes))
         errors = tally.errors + server.log.read_text().count("Traceback")
     wrong = sum(centroids != _expected(settings) for settings, centroids in tally.answers)

@@ -35,9 +35,7 @@ def serve(
     command: Sequence[str] = (), folder: Path = ROOT, environment: dict[str, str] | None = None
 ) -> Iterator[Server]:
     """Run a Streamlit command on a free port until the block ends."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     flags = [f"--server.port={port}", "--server.headless=true"]
     with tempfile.NamedTemporaryFile(suffix=".log") as log:
         process = subprocess.Popen(
@@ -48,15 +46,25 @@ def serve(
             stderr=log,
         )
         try:
-            deadline = time.monotonic() + 60
-            while not _is_listening(port):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"The server did not start:\n{Path(log.name).read_text()}")
-                time.sleep(0.02)
+            wait_for_port(port, process, Path(log.name))
             yield Server(f"http://127.0.0.1:{port}", process.pid, Path(log.name))
         finally:
             process.kill()
             process.wait()
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for_port(port: int, process: subprocess.Popen[bytes], log: Path) -> None:
+    deadline = time.monotonic() + 60
+    while not _is_listening(port):
+        if process.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+        time.sleep(0.02)
 
 
 def find_chromium(playwright: Playwright) -> str | None:

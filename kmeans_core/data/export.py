@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import xlsxwriter
 from numpy.typing import ArrayLike, NDArray
 
-from kmeans_core.data.limits import MAX_EXCEL_CELLS, MAX_EXCEL_ROWS, MAX_EXCEL_TEXT
+from kmeans_core.data.limits import MAX_EXCEL_ROWS, MAX_EXCEL_TEXT, in_force
 from kmeans_core.data.reading.numerals import matches, survey, usual_sign
 from kmeans_core.data.records import Table, unique_names
 from kmeans_core.errors import InputError
@@ -142,9 +142,10 @@ def check_excel(table: Table, added: int = 1) -> None:
 
 
 def check_fits_excel(rows: int, columns: int) -> None:
-    if (cells := rows * columns) > MAX_EXCEL_CELLS or rows > MAX_EXCEL_ROWS:
-        message = f"An Excel download holds at most {MAX_EXCEL_CELLS:,} cells. Use CSV."
-        raise InputError("too_large_for_excel", message, cells=cells, limit=MAX_EXCEL_CELLS)
+    limit = in_force().excel_cells
+    if (cells := rows * columns) > limit or rows > MAX_EXCEL_ROWS:
+        message = f"An Excel download holds at most {limit:,} cells. Use CSV."
+        raise InputError("too_large_for_excel", message, cells=cells, limit=limit)
 
 
 def _number_cells(typed: pd.Series, values: pd.Series) -> pd.Series:

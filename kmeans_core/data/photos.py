@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from kmeans_core.checks import Floats, Integers
+from kmeans_core.data.limits import in_force
 from kmeans_core.errors import InputError
 
 Pixels = NDArray[np.uint8]  # (height, width, 3)
 
 SAMPLES = ("china", "flower")
 MOST_PIXELS = 1_000_000  # a larger photo is scaled down to this
-MOST_PIXELS_READ = 64_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP")
 
 
@@ -30,11 +30,14 @@ def sample_photo(name: str, most_pixels: int = MOST_PIXELS) -> Pixels:
 
 def read_photo(content: bytes, most_pixels: int = MOST_PIXELS) -> Pixels:
     """A JPEG, PNG or WebP file: upright, on white where it is transparent, and scaled down."""
+    limit = in_force().pixels
     try:
         image: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
+        # A progressive JPEG is held at its full size, though in a third of the usual memory.
+        held = image.width * image.height // 3 if image.info.get("progressive") else 0
         shrink = math.sqrt(min(1, most_pixels / (image.width * image.height)))
         image.draft(None, _scaled(image.size, shrink))  # a JPEG can decode at a part of its size
-        if image.width * image.height > MOST_PIXELS_READ:
+        if max(held, image.width * image.height) > limit:
             raise Image.DecompressionBombError
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith("I"):  # 16 bits, which `convert` would clip
@@ -43,8 +46,8 @@ def read_photo(content: bytes, most_pixels: int = MOST_PIXELS) -> Pixels:
     except UnidentifiedImageError:
         raise InputError("not_a_photo", "This is not a JPEG, PNG or WebP file.") from None
     except Image.DecompressionBombError:
-        message = f"This picture has more than {MOST_PIXELS_READ:,} pixels."
-        raise InputError("photo_too_large", message, limit=MOST_PIXELS_READ) from None
+        message = f"This picture has more than {limit:,} pixels."
+        raise InputError("photo_too_large", message, limit=limit) from None
     except (OSError, SyntaxError, ValueError):
         raise InputError("broken_photo", "This picture is damaged or incomplete.") from None
     if (count := image.width * image.height) > most_pixels:

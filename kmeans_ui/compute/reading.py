@@ -1,16 +1,17 @@
 """Reading a slot's waiting file."""
 
-import threading
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from kmeans_core.data.columns import suggest_columns
+from kmeans_core.data.limits import in_force, within
 from kmeans_core.data.photos import read_photo
 from kmeans_core.data.tables import kind_of, read_table, sheet_names
 from kmeans_core.errors import InputError
 from kmeans_core.segments import suggest_preparation
 from kmeans_core.segments.storing import FORMAT
+from kmeans_ui.compute import budget
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.store import STORE
 from kmeans_ui.compute.tabs import Refusal, Slot
@@ -26,15 +27,28 @@ _HOPELESS = (
     "over_budget",
     *("not_a_photo", "photo_too_large", "broken_photo"),
 )
-# Reading takes several times a file's size in memory, so large files take turns.
-_LARGE_BYTES = 20_000_000
-_one_large_file = threading.Lock()
+_TOO_LARGE = ("file_too_large", "too_many_rows", "too_many_cells")
 
 
 def read_as_table(key: str, file: File) -> Upload:
     if FORMAT.encode() in file.content[:100]:
         raise InputError("saved_segments", "This file holds saved segments, not a table.")
-    with _one_large_file if len(file.content) > _LARGE_BYTES else nullcontext():
+    # A small file may unpack to a large table, so only reading tells which queue it belongs in.
+    try:
+        with budget.turn(large=False):
+            return _upload(key, file)
+    except InputError as error:
+        if error.code not in _TOO_LARGE:
+            raise
+    with budget.turn():
+        return _upload(key, file)
+
+
+def _upload(key: str, file: File) -> Upload:
+    limits = in_force()
+    if kind_of(file.content) == "workbook":  # each of its cells becomes a Python object
+        limits = replace(limits, cells=limits.cells // 4)
+    with within(limits):
         table = read_table(file.content, file.name, file.options)
     file = replace(file, sheets=table.sheets)
     return Upload(key, file, table, suggest_columns(table), suggest_preparation(table))
@@ -42,8 +56,8 @@ def read_as_table(key: str, file: File) -> Upload:
 
 def read_as_photo(key: str, file: File) -> Photo:
     """Only the pixels are kept, and so no place or date that the file names."""
-    with _one_large_file:  # a small file may hold a huge picture
-        return Photo(key, file.name, read_photo(file.content))
+    with budget.turn():  # a small file may hold a huge picture
+        return Photo(key, file.name, read_photo(file.content, budget.POINTS))
 
 
 def reading_task(
@@ -82,5 +96,7 @@ def _refuse(slot: Slot, file: File, error: InputError) -> None:
     STORE.drop(key)
     if file.content and error.code not in _HOPELESS:
         with suppress(InputError):
-            sheets = sheet_names(file.content) if kind_of(file.content) == "workbook" else ()
-            STORE.put(key, replace(file, sheets=sheets), pinned=True)
+            if kind_of(file.content) == "workbook":
+                with budget.turn():
+                    file = replace(file, sheets=sheet_names(file.content))
+            STORE.put(key, file, pinned=True)

@@ -9,6 +9,7 @@ from kmeans_core.data.generators import SHAPES, Sample, blobs, classic
 from kmeans_core.data.photos import Pixels, sample_photo
 from kmeans_core.data.preparing import standardise
 from kmeans_core.errors import InputError
+from kmeans_ui.compute.budget import POINTS
 from kmeans_ui.compute.store import cached
 from kmeans_ui.compute.tabs import photo_of
 from kmeans_ui.player.dataset import Dataset, from_sample
@@ -25,6 +26,9 @@ def data_of(s: Settings) -> Dataset:
     if s.data == "photo":
         key = photo_of(s).key if s.is_private else f"photo-{s.photo}"
         return cached((key, "data"), lambda: from_pixels(key, _pixels(s)))
+    if s.source.generated and s.n > POINTS:
+        message = f"This server has memory for {POINTS:,} points."
+        raise InputError("too_many_points", message, limit=POINTS)
     standardised = s.source.standardise is not None and s.standardise
     if s.draw and s.source.generated and not can_draw(s):
         limit = MOST_POINTS_UNDER_A_DRAWING

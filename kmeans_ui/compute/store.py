@@ -10,13 +10,12 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, TypeVar
 
 from kmeans_core.errors import InputError
+from kmeans_ui.compute.budget import BUDGET, MEGABYTE
 
 T = TypeVar("T")
 # Its first part names the data that the value comes from, so that both can be forgotten together.
 Key = tuple[str, *tuple[Hashable, ...]]
 
-MEGABYTE = 1_000_000
-BUDGET = int(os.environ.get("KMEANS_LAB_MEMORY_MB", "2000")) * MEGABYTE
 KEEP_SECONDS = 60 * float(os.environ.get("KMEANS_LAB_KEEP_MINUTES", "60"))
 # A visitor who has been away for less than this is only reloading or reconnecting.
 GRACE_SECONDS = min(60.0, KEEP_SECONDS)

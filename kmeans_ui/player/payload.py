@@ -59,7 +59,7 @@ def describe(
     }
 
 
-def pack(description: Description) -> bytes:
+def pack(description: Description, room: int = _MOST_BYTES) -> bytes:
     """The length of a JSON header, the header, and then the arrays that it points to."""
     chunks: list[bytes | memoryview] = []
     end = 0
@@ -73,9 +73,9 @@ def pack(description: Description) -> bytes:
         return pointer
 
     header = json.dumps(description, default=set_aside, allow_nan=False).encode()
-    if (size := len(header) + end) > _MOST_BYTES:
-        message = f"These steps take {size:,} bytes. The player takes {_MOST_BYTES:,}."
-        megabytes = {"size": size // 10**6, "limit": _MOST_BYTES // 10**6}
+    if (size := len(header) + end) > (most := min(room, _MOST_BYTES)):
+        message = f"These steps take {size:,} bytes. The player takes {most:,}."
+        megabytes = {"size": size // 10**6, "limit": most // 10**6}
         raise InputError("too_large_to_play", message, **megabytes)
     header += b" " * (-len(header) % _ALIGNMENT)
     return b"".join([struct.pack("<Q", len(header)), header, *chunks])

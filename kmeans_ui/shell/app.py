@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from kmeans_core.data.limits import within
 from kmeans_core.errors import InputError
 from kmeans_ui.compute import jobs
+from kmeans_ui.compute.budget import LIMITS
 from kmeans_ui.compute.store import VISITOR
 from kmeans_ui.compute.warming import start_warming
 from kmeans_ui.session.settings import HOME, MENU, Settings
@@ -44,7 +46,8 @@ def show_app() -> None:
     try:
         visit.scratch["sidebar"] = sidebar.show_sidebar(s)
         visit.scratch["is_entered"] = True
-        page.run()
+        with within(LIMITS):
+            page.run()
     except InputError as error:
         with st.container(key=f"refusal_{error.code}"):
             (st.info if error.code in _NOBODYS_FAULT else st.error)(s.text.refusal(error))

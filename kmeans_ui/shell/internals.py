@@ -12,13 +12,14 @@ from importlib import import_module
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
-from streamlit import runtime
+from streamlit import config, runtime
 from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryFile, MemoryMediaFileStorage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kmeans_ui.compute import downloads, jobs
-from kmeans_ui.compute.store import GRACE_SECONDS, MEGABYTE, STORE
+from kmeans_ui.compute.budget import LIMITS, MEGABYTE
+from kmeans_ui.compute.store import GRACE_SECONDS, STORE
 from kmeans_ui.player.assets import blank_page
 
 BLANK_PAGE = "blank-page.txt"  # under media/, for the player to save its run in
@@ -35,6 +36,13 @@ def note_session() -> str:
     return visitor
 
 
+def limit_uploads() -> int:
+    """The most megabytes in an upload. The server refuses more before it holds the bytes."""
+    if config.get_option("server.maxUploadSize") > LIMITS.megabytes:
+        config.set_option("server.maxUploadSize", LIMITS.megabytes)
+    return int(config.get_option("server.maxUploadSize"))
+
+
 def drop_uploaded_files() -> None:
     """Streamlit would keep its copy, outside the budget, until the session ends."""
     if context := get_script_run_ctx():
@@ -44,6 +52,7 @@ def drop_uploaded_files() -> None:
 @cache
 def take_charge_of_memory() -> None:
     """Keep visitors' data off the disk, in the store, and no longer than the store keeps it."""
+    limit_uploads()
     MultiPartParser.spool_max_size = sys.maxsize
     server: Any = runtime.get_instance()
     if not hasattr(server, "_session_mgr"):  # under AppTest there is no server

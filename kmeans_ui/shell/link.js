@@ -2,7 +2,10 @@ const LOOPBACK = /^(localhost|.*\.localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.
 
 function currentLink() {
   globalThis.kmeansTab.flush();
-  return location.href;
+  // A link from inside a course page opens the whole app.
+  const parts = location.search.slice(1).split("&");
+  const search = parts.filter((part) => !/^embed(_options)?=/.test(part)).join("&");
+  return Object.assign(new URL(location), { search }).href;
 }
 
 export default function ({ data: texts, parentElement }) {

@@ -6,6 +6,7 @@ from importlib.metadata import version
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from kmeans_ui.compute.budget import PLAYER_BYTES
 from kmeans_ui.compute.runs import view_task
 from kmeans_ui.player import Options, Reel, assets
 from kmeans_ui.player.dataset import Dataset
@@ -50,7 +51,7 @@ def show_player(
         css=assets.styles(),
         isolate_styles=False,
     )
-    player(data=pack(payload), key=key)
+    player(data=pack(payload, PLAYER_BYTES), key=key)
 
 
 def _opening_step(s: Settings, reels: Sequence[Reel]) -> int:

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from kmeans_core.errors import InputError
-from kmeans_ui.compute import downloads, editing
+from kmeans_ui.compute import budget, downloads, editing
 from kmeans_ui.compute.tabs import find_tab
 from kmeans_ui.player.animation import gif_of
 from kmeans_ui.session import changes
@@ -121,7 +121,8 @@ def _take(visit: Visit, message: Message) -> None:
 
 def _offer_animation(visit: Visit, message: Message) -> None:
     try:
-        gif = downloads.Download("k-means-run.gif", "image/gif", gif_of(message["frames"]))
+        with budget.turn():
+            gif = downloads.Download("k-means-run.gif", "image/gif", gif_of(message["frames"]))
         visit.download = f"media/{downloads.offer(gif, visit.settings.file)}.gif"
     except InputError as error:
         visit.download, visit.notices = "", [visit.settings.text.refusal(error)]

@@ -6,12 +6,19 @@ const TOKEN = "kmeans-tab";
 const FIRST_RETRY_MILLISECONDS = 1500;
 const NOTE_MILLISECONDS = 120;
 
+// A browser may deny storage to another site's frame. An upload then lasts until a reload.
+let storage = {};
+try {
+  storage = sessionStorage;
+} catch {}
+
 class Tab {
   constructor(pages) {
     // Streamlit would add up to three entries for one action, and wipe each entry's state.
     this.push = history.pushState.bind(history);
     this.replace = history.replaceState.bind(history);
     history.pushState = history.replaceState = () => {};
+    if (parent !== self) this.keepOwnHistory();
     this.base = location.pathname.replace(new RegExp(`/(${pages.join("|")})?/?$|$`), "/");
     this.outbox = [];
     this.sent = this.answered = 0;
@@ -27,7 +34,25 @@ class Tab {
       this.flush();
       if (this.isConnected) this.restore(this.visit);
     }).observe(this.app, { attributeFilter: ["data-test-connection-state"] });
-    if (Object.keys(history.state?.entry?.withheld ?? {}).length || sessionStorage.getItem(TOKEN)) this.restore(null);
+    if (Object.keys(history.state?.entry?.withheld ?? {}).length || storage[TOKEN]) this.restore(null);
+  }
+
+  // A frame shares the browser's history with the page around it, which Undo must not move.
+  keepOwnHistory() {
+    const past = [];
+    this.replace({ ...history.state, canUndo: false }, "");
+    this.push = (...entry) => {
+      past.push([history.state, "", location.href]);
+      this.replace(...entry);
+    };
+    this.back = () => {
+      this.replace(...past.pop());
+      dispatchEvent(new PopStateEvent("popstate"));
+    };
+  }
+
+  back() {
+    history.back();
   }
 
   get isConnected() {
@@ -41,7 +66,7 @@ class Tab {
       type: "restore",
       id: ++this.sent,
       visit: earlier ? visit && earlier.visit : visit,
-      token: sessionStorage.getItem(TOKEN) ?? "",
+      token: storage[TOKEN] ?? "",
       page: location.pathname.slice(this.base.length).replace(/\/$/, ""),
       query: location.search.slice(1),
       withheld: history.state?.entry?.withheld ?? {},
@@ -70,11 +95,11 @@ class Tab {
       Object.assign(document.createElement("a"), { href: reply.download, download: "" }).click();
     if (this.outbox[0]?.type === "restore") return;
     this.visit = reply.visit;
-    if (reply.token) sessionStorage.setItem(TOKEN, reply.token);
-    else sessionStorage.removeItem(TOKEN);
+    if (reply.token) storage[TOKEN] = reply.token;
+    else delete storage[TOKEN];
     this.write(reply);
     // Undo is the browser's Back, once every action before it has its entry.
-    if (done?.type === "undo" && this.canUndo) history.back();
+    if (done?.type === "undo" && this.canUndo) this.back();
     else if (done) this.post();
   }
 

@@ -2,11 +2,12 @@
 
 import mimetypes
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from kmeans_ui.compute import downloads
+from kmeans_ui.compute import budget, downloads
 from kmeans_ui.session.settings import Change, Settings
 from kmeans_ui.shell.visit import current_visit, queue
 
@@ -69,7 +70,8 @@ def download_button(
     media_type = _MEDIA_TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
 
     def ticket() -> str:
-        download = downloads.Download(name, media_type or "text/plain", build())
+        with budget.turn() if name.endswith(".xlsx") else nullcontext():
+            download = downloads.Download(name, media_type or "text/plain", build())
         return downloads.offer(download, data_key)
 
     st.download_button(label, ticket, name, on_click="ignore", **looks)

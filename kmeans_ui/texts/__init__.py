@@ -18,7 +18,7 @@ LANGUAGES = {"en": "English", "ja": "日本語"}
 @cache
 def catalogue(language: str) -> dict[str, str]:
     topics = sorted((Path(__file__).parent / language).glob("*.toml"))
-    return dict(_flatten({path.stem: tomllib.loads(path.read_text("utf-8")) for path in topics}))
+    return dict(flatten({path.stem: tomllib.loads(path.read_text("utf-8")) for path in topics}))
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,9 @@ def _worded(value: object) -> object:
     return number(float(value)) if isinstance(value, Real) else value
 
 
-def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from flatten(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value

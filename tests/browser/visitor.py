@@ -59,7 +59,7 @@ class Visitor:
             if page in [text(f"app.page.{name}") for name in names]
         )
         self.page.get_by_test_id("stHeader").get_by_text(group, exact=True).click()
-        self.page.get_by_role("link", name=page, exact=True).click()
+        self.page.get_by_role("menuitem", name=page, exact=True).click()
 
     def switch(self, name, on=True):
         self.player.locator("summary", has_text="Show").click()

@@ -203,16 +203,15 @@ def test_small_files_that_unpack_past_the_limits():
     assert refusal(parquet({"x": text}, store_schema=False)) == "file_too_large"
 
 
-def test_size_limit_holds_packed_and_unpacked(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_BYTES", 5000)
-    assert refusal(b"1,2\n" * 2000) == "file_too_large"
-    assert refusal(archive({"xl/workbook.xml": " " * 6000})) == "file_too_large"
+@limits.within(limits.Limits(megabytes=1))
+def test_size_limit_holds_packed_and_unpacked():
+    assert refusal(b"1,2\n" * 300_000) == "file_too_large"
+    assert refusal(archive({"xl/workbook.xml": " " * 1_100_000})) == "file_too_large"
 
 
-def test_shape_limits_count_data_rows_only(monkeypatch):
+@limits.within(limits.Limits(rows=10, cells=25))
+def test_shape_limits_count_data_rows_only():
     assert refusal(b"1," * 2000 + b"1\n") == "too_many_columns"
-    monkeypatch.setattr(limits, "MAX_ROWS", 10)
-    monkeypatch.setattr(limits, "MAX_CELLS", 25)
     assert len(read_table(b"Title\nx,y\n" + b"1,2\n" * 10, "file").frame) == 10
     assert refusal(b"x,y\n" + b"1,2\n" * 11) == "too_many_rows"
     assert refusal(b"x,y,z\n" + b"1,2,4\n" * 9) == "too_many_cells"

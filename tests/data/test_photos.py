@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from kmeans_core import search
-from kmeans_core.data import photos
+from kmeans_core.data.limits import Limits, within
 from kmeans_core.data.photos import bits_a_pixel, indexed_png, read_photo, sample_photo
 from kmeans_core.errors import InputError
 
@@ -52,9 +52,9 @@ def test_a_large_photo_is_scaled_down_to_the_stated_size(size, kind):
     assert height == 1 or width / height == pytest.approx(size[0] / size[1], rel=0.01)
 
 
-def test_what_is_no_usable_photo_is_refused_by_its_cause(monkeypatch):
+@within(Limits(pixels=10_000))
+def test_what_is_no_usable_photo_is_refused_by_its_cause():
     whole = saved(Image.fromarray(np.tile(PIXELS, (20, 20, 1))), "JPEG")
-    monkeypatch.setattr(photos, "MOST_PIXELS_READ", 10_000)
     for content, code in (
         (b"", "not_a_photo"),
         (b"a,b\n1,2", "not_a_photo"),

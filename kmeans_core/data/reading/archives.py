@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_core.data.limits import MARGIN_ROWS, MAX_BYTES, check_bytes, check_shape
+from kmeans_core.data.limits import MARGIN_ROWS, check_bytes, check_shape, in_force
 from kmeans_core.data.reading.padding import with_padding
 from kmeans_core.data.reading.refusals import unsupported
 
@@ -54,7 +54,7 @@ def _check_sheet(xml: bytes, text_lengths: NDArray[np.int64]) -> None:
         columns = [sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in letters]
         check_shape(max(rows) - min(rows) + 1, max(columns) - min(columns) + 1, MARGIN_ROWS)
     # It also copies a shared text into every cell that points to it.
-    if len(xml) // 20 * int(text_lengths.max()) > MAX_BYTES:
+    if len(xml) // 20 * int(text_lengths.max()) > in_force().nbytes:
         pointers = [int(number) for number in _SHARED_CELL.findall(xml)]
         check_bytes(int(text_lengths.take(pointers, mode="clip").sum()))
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from kmeans_core.data.limits import MARGIN_ROWS, MAX_CELLS, MAX_ROWS, check_shape
+from kmeans_core.data.limits import MARGIN_ROWS, check_shape, in_force
 from kmeans_core.data.reading.grid import Body
 from kmeans_core.data.reading.numerals import MISSING, contains, is_number, matches
 from kmeans_core.data.records import Table
@@ -34,7 +34,7 @@ def read_bulk(content: bytes, sample: Table) -> Body | None:
     how, numbers = sample.read_as, sample.number_columns
     is_tidy = how.encoding == "utf_8" and not sample.doubts and not sample.strays
     rows = len(sample.frame) * len(content) / len(ends(content))
-    fits = rows < 1.5 * min(MAX_ROWS, MAX_CELLS / sample.frame.shape[1])
+    fits = rows < 1.5 * min(in_force().rows, in_force().cells / sample.frame.shape[1])
     if not (is_tidy and fits and how.separator in (",", ";", "\t", "|")):
         return None
     try:

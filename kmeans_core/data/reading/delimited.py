@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from kmeans_core.data.limits import MARGIN_ROWS, MAX_BYTES, check_shape
+from kmeans_core.data.limits import MARGIN_ROWS, Limits, check_shape
 from kmeans_core.data.reading import arff
 from kmeans_core.data.reading.aligned import tab_separated
 from kmeans_core.data.reading.grid import Grid, transpose
@@ -24,7 +24,7 @@ _UNIT_SEPARATOR = "\x1f"  # stands in for "no separator", since the parsers need
 _ACROSS_CELLS = re.compile(r"\d[;\t|]|[;\t|]\d|^\d+ +-?\d+$")
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # by default 131,072 characters
+csv.field_size_limit(max(csv.field_size_limit(), Limits().nbytes))  # by default 131,072
 
 
 def read_delimited(text: str, separator: str | None) -> tuple[Grid, str]:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kmeans_core.data.photos import MOST_PIXELS
+from kmeans_ui.compute.budget import POINTS
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import OWN_PHOTO, Settings
 from kmeans_ui.shell.upload import receiving
@@ -21,7 +21,7 @@ def show_own_photo(s: Settings) -> None:
             st.caption(size, help=receiving.kept_note(text))
             st.button(text("photo.forget"), width="stretch", **does(_forget))
         else:
-            st.caption(f"{text('photo.takes', limit=MOST_PIXELS)} {receiving.kept_note(text)}")
+            st.caption(f"{text('photo.takes', limit=POINTS)} {receiving.kept_note(text)}")
 
 
 def _forget(s: Settings) -> Settings:

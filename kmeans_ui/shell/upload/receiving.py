@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from kmeans_core.data.limits import MARGIN_ROWS, MAX_BYTES
+from kmeans_core.data.limits import MARGIN_ROWS, MAX_COLUMNS
 from kmeans_core.data.records import (
     ENCODINGS,
     NO_HEADER,
@@ -15,6 +15,7 @@ from kmeans_core.data.records import (
     ReadOptions,
 )
 from kmeans_core.data.tables import kind_of
+from kmeans_ui.compute.budget import LIMITS
 from kmeans_ui.compute.reading import read_as_photo, read_as_table, reading_task
 from kmeans_ui.compute.store import KEEP_SECONDS
 from kmeans_ui.compute.tabs import Slot, Use
@@ -46,6 +47,11 @@ def kept_note(text: Texts) -> str:
     return text("data.kept", count=max(1, round(KEEP_SECONDS / 60)))
 
 
+def limits_note(text: Texts) -> str:
+    shape = {"rows": LIMITS.rows, "columns": MAX_COLUMNS, "cells": LIMITS.cells}
+    return text("data.limits", megabytes=internals.limit_uploads(), **shape)
+
+
 def show_uploader(text: Texts, use: Use = "own") -> None:
     files = _serial()
     key = f"upload_{use}_{files}"
@@ -57,7 +63,7 @@ def show_uploader(text: Texts, use: Use = "own") -> None:
 
     # The uploader's own words are English in any language, so the style sheet replaces them.
     words = " ".join(
-        f'--km-{name}: "{text(f"data.{name}", megabytes=MAX_BYTES >> 20)}";'
+        f'--km-{name}: "{text(f"data.{name}", megabytes=internals.limit_uploads())}";'
         for name in ("browse", "drop", "not_sent")
     )
     st.html(f"<style>:root {{ {words} }} {asset('upload/upload.css')}</style>")

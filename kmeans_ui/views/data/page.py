@@ -5,7 +5,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from kmeans_core.data import limits
 from kmeans_core.errors import InputError
 from kmeans_ui.compute.own_data import own_data_of
 from kmeans_ui.session import changes
@@ -54,9 +53,8 @@ def _show_ways_in(s: Settings, upload: Upload | None) -> None:
         receiving.show_uploader(text)
     with paste, st.expander(text("data.paste"), key=f"paste_fold_{s.file}"):
         receiving.show_paste_box(text)
-    most = {"rows": limits.MAX_ROWS, "columns": limits.MAX_COLUMNS, "cells": limits.MAX_CELLS}
     with st.container(horizontal=True, vertical_alignment="center"):
-        limited = "" if upload else text("data.limits", megabytes=limits.MAX_BYTES >> 20, **most)
+        limited = "" if upload else receiving.limits_note(text)
         st.caption(f"{limited} {receiving.kept_note(text)}", width="stretch")
         if upload:
             st.button(text("data.forget"), **does(_forget))
