@@ -63,17 +63,17 @@ def describe(
     }
 
 
-def pack_apart(description: Description) -> tuple[bytes, bytes]:
+def pack_apart(description: Description, room: int) -> tuple[bytes, bytes]:
     """The scene, which stays the same from one run to the next, and the rest, gzipped."""
     scene = {name: description[name] for name in _OF_THE_SCENE}
     words = json.dumps(scene, default=lambda _: None)  # the view's id stands for its arrays
     name = {"scene": hashlib.blake2b(words.encode(), digest_size=8).hexdigest()}
     rest = {name: value for name, value in description.items() if name not in scene}
-    run = pack(rest | name)
-    return pack(scene | name), gzip.compress(run, int(len(run) <= _WORTH_ZIPPING), mtime=0)
+    run = pack(rest | name, room)
+    return pack(scene | name, room), gzip.compress(run, int(len(run) <= _WORTH_ZIPPING), mtime=0)
 
 
-def pack(description: Description) -> bytes:
+def pack(description: Description, room: int = _MOST_BYTES) -> bytes:
     """Two lengths, a JSON header, and the arrays that it points to. Packs can be joined."""
     chunks: list[bytes | memoryview] = []
     end = 0
@@ -89,9 +89,9 @@ def pack(description: Description) -> bytes:
     header = json.dumps(
         description, default=set_aside, allow_nan=False, separators=(",", ":")
     ).encode()
-    if (size := len(header) + end) > _MOST_BYTES:
-        message = f"These steps take {size:,} bytes. The player takes {_MOST_BYTES:,}."
-        megabytes = {"size": size // 10**6, "limit": _MOST_BYTES // 10**6}
+    if (size := len(header) + end) > (most := min(room, _MOST_BYTES)):
+        message = f"These steps take {size:,} bytes. The player takes {most:,}."
+        megabytes = {"size": size // 10**6, "limit": most // 10**6}
         raise InputError("too_large_to_play", message, **megabytes)
     header += b" " * (-len(header) % _ALIGNMENT)
     return b"".join([struct.pack("<II", len(header), end), header, *chunks])

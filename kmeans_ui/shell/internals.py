@@ -14,13 +14,14 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.formparsers import MultiPartParser
-from streamlit import file_util, runtime
+from streamlit import config, file_util, runtime
 from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorageError
 from streamlit.runtime.memory_media_file_storage import MemoryFile, MemoryMediaFileStorage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kmeans_ui.compute import downloads, jobs
-from kmeans_ui.compute.store import GRACE_SECONDS, MEGABYTE, STORE
+from kmeans_ui.compute.budget import LIMITS, MEGABYTE
+from kmeans_ui.compute.store import GRACE_SECONDS, STORE
 from kmeans_ui.shell import files
 
 _SWEEP_SECONDS = GRACE_SECONDS / 12
@@ -35,6 +36,13 @@ def note_session() -> str:
     visitor = context.session_id if context else ""
     _last_seen[visitor] = time.monotonic()
     return visitor
+
+
+def limit_uploads() -> int:
+    """The most megabytes in an upload. The server refuses more before it holds the bytes."""
+    if config.get_option("server.maxUploadSize") > LIMITS.megabytes:
+        config.set_option("server.maxUploadSize", LIMITS.megabytes)
+    return int(config.get_option("server.maxUploadSize"))
 
 
 def drop_uploaded_files() -> None:
@@ -52,6 +60,7 @@ def take_charge() -> None:
 @cache
 def _take_charge() -> None:
     """Keep visitors' data off the disk, in the store, and no longer than the store keeps it."""
+    limit_uploads()
     MultiPartParser.spool_max_size = sys.maxsize
     server: Any = runtime.get_instance()
     if not hasattr(server, "_session_mgr"):  # under AppTest there is no server

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 
 import streamlit as st
 
+from kmeans_ui.compute.budget import PLAYER_BYTES
 from kmeans_ui.compute.runs import view_task
 from kmeans_ui.player import Options, Reel
 from kmeans_ui.player.dataset import Dataset
@@ -50,7 +51,7 @@ def show_player(
         **(extras or {}),
     }
     with _one_large_payload if len(view.x) > _LARGE_POINTS else nullcontext():
-        scene, run = pack_apart(payload)
+        scene, run = pack_apart(payload, PLAYER_BYTES)
         # Streamlit does not send an element again while it stays the same.
         with st.container(key="unseen_scene"):
             st.components.v2.component("kmeans_scene", js=_SCENE)(data=scene, key="scene")
