@@ -37,7 +37,7 @@ def main() -> None:
                 group = "Your data" if link in ("Choose K", "Results") else "Learn"
                 page.get_by_test_id("stHeader").get_by_text(group).click()
                 began = time.perf_counter()
-                page.get_by_role("link", name=link).click()
+                page.get_by_role("menuitem", name=link).click()
                 page.wait_for_selector(drawn, state="attached")
                 seconds[name].append(time.perf_counter() - began)
                 page.wait_for_selector("[data-test-script-state=notRunning]")

@@ -156,11 +156,16 @@ def test_the_table_gives_every_policys_outcome(screen):
     shown = screen("policies")
     traces = [run_from_partition(name) for name in POLICIES]
     assert [(row[2], int(row[3].split()[0]), row[4]) for row in shown.table] == [
-        (number(trace.inertia), trace.n_iter, f"{len(set(trace.labels))} / 5") for trace in traces
+        (
+            f"{trace.inertia:,.0f}".replace("nan", "NaN"),
+            trace.n_iter,
+            f"{len(set(trace.labels))} / 5",
+        )
+        for trace in traces
     ]
     ends = [trace.inertia for trace in traces if trace.stop == "converged"]
     assert max(ends) > 2 * min(ends)
-    assert f"from L = {number(min(ends))} to L = {number(max(ends))}" in shown.words
+    assert f"score of {min(ends):,.0f} to {max(ends):,.0f}" in shown.words
 
 
 @pytest.mark.filterwarnings("ignore:One of the clusters is empty")
@@ -203,7 +208,7 @@ def test_origin_depends_on_where_zero_is(screen):
         shown = screen("origin", zero=zero)
         assert_plays(shown.reels[0], trace)
         assert ("never won" in shown.frames[-1].note) == (zero == "far")
-    assert f"L = {number(near.inertia)}, or at L = {number(far.inertia)}" in shown.words
+    assert f"L = {near.inertia:,.0f}, or at {far.inertia:,.0f} once" in shown.words
 
 
 def test_a_start_on_data_points_empties_at_the_second_assign(screen):

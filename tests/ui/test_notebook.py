@@ -96,8 +96,9 @@ def test_columns_and_axes_can_be_chosen():
 
 
 def test_a_text_index_names_the_rows():
-    assert described(show(TABLE.drop(columns="id").set_index("name"), 3))["view"]["rowNames"]
-    assert not described(show(TABLE[["age", "spend"]], 3))["view"]["rowNames"]
+    names = described(show(TABLE.drop(columns="id").set_index("name"), 3))["view"]["rowNames"]
+    assert bytes(names).decode().split("\0") == list(TABLE["name"])
+    assert described(show(TABLE[["age", "spend"]], 3))["view"]["rowNames"] is None
 
 
 def test_a_start_for_a_table_is_in_its_own_units():
@@ -128,7 +129,7 @@ def test_a_start_without_a_name_is_told_truthfully(init, key):
 
 
 def test_a_run_has_questions_and_a_verdict(monkeypatch):
-    monkeypatch.setattr(playing, "_SEARCH_SECONDS", 100)  # also without Numba
+    monkeypatch.setattr(playing, "UNASKED_SEARCH_SECONDS", 100)  # also without Numba
     corners = [[0, 0], [0, 1], [9, 0], [9, 1]]
     good, stuck = frames(show(TRACE)), frames(show(corners, 2, init=corners[:2]))
     assert good[1]["question"]

@@ -25,7 +25,7 @@ def test_it(open_app):
 
 
 def test_an_initialiser_added_by_the_docs_passes_the_tests_and_shows_on_the_pages(tmp_path):
-    for name in ("kmeans_core", "kmeans_ui", "pages", "tests", "benchmarks"):
+    for name in ("kmeans_core", "kmeans_ui", "pages", "tests", "benchmarks", "docs"):
         shutil.copytree(ROOT / name, tmp_path / name)
     for name in ("app.py", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)

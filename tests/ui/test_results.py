@@ -105,7 +105,9 @@ def test_wine_has_its_known_adjusted_rand_index(open_app, standardise, index):
 
 def test_a_link_with_a_start_shows_that_run_and_one_click_gives_the_best(open_app):
     app = open_app("results", **STUCK)
-    assert "stuck** at L = 101," in app.warning[0].value and "L = 1.5" in app.warning[0].value
+    assert (
+        "stuck** at score L = 101," in app.warning[0].value and "found 1.5" in app.warning[0].value
+    )
     assert sizes(app) == [4, 1, 1] and sizes(press(app, "Show the best found")) == [2, 2, 2]
     assert sizes(open_app("results", **app.query_params)) == [2, 2, 2]
     assert sizes(press(app, "Show my own run")) == [4, 1, 1]

@@ -81,7 +81,7 @@ def test_the_ringed_penguin_has_those_measurements_and_nothing_tells_the_species
     [frame], view = frames_of(app), played(app)["view"]
     bill, flipper = PENGUINS.points[squared([frame["marks"][0]["at"]]).argmin()]
     assert f"a {bill:g} mm bill and {flipper:g} mm flippers" in frame["sentence"]
-    assert view["truth"] is None and "three" not in view["caption"] and not takeaway(app)
+    assert view["truth"] is None and "three" not in played(app)["caption"] and not takeaway(app)
     np.testing.assert_allclose(
         view["units"], np.transpose([PENGUINS.points.mean(0), PENGUINS.points.std(0)])
     )
