@@ -28,8 +28,10 @@ def main() -> None:
                 print(_row(browser, ours.url, peer.url, n), flush=True)
             print(f"\nDrop to new run painted, 20,000 points: {_drag(browser, ours.url):.0f} ms\n")
             crowded = open_page(browser, f"{ours.url}/?n=100000&k=100&step=20", PLAYER_DRAWN)
-            updates = repeat(crowded, "step()", 2 * _CLICKS)[1::2]
-            print(f"An update step at K = 100, 100,000 points: {median(updates):.0f} ms\n")
+            steps = repeat(crowded, "step()", 2 * _CLICKS)
+            for phase, times in (("assign", steps[::2]), ("update", steps[1::2])):
+                spread = f"{median(times):.0f} ms, slowest {max(times):.0f}"
+                print(f"An {phase} at K = 100, 100,000 points: {spread}\n")
             crowded.close()
         _start_up(browser)
 

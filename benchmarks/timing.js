@@ -20,12 +20,12 @@ function until(isDone) {
   });
 }
 
-async function timed(act, read) {
+async function timed(act, read, frames = 1) {
   const before = read();
   const began = performance.now();
   act();
   await until(() => read() !== before);
-  await afterPaint();
+  for (let frame = 0; frame < frames; frame++) await afterPaint();
   return performance.now() - began;
 }
 
@@ -34,8 +34,9 @@ const click = (name) => () =>
   [...document.querySelectorAll("button")].find((button) => button.textContent.startsWith(name)).click();
 
 globalThis.timing = {
-  step: () => timed(click("Next"), () => player().dataset.step),
-  rerunStep: () => timed(click("Next"), () => document.querySelector(".gtitle")?.textContent ?? "Step 0."),
+  // A step counts until the frame after, by when the screen has surely shown it.
+  step: () => timed(click("Next"), () => player().dataset.step, 2),
+  rerunStep: () => timed(click("Next"), () => document.querySelector(".gtitle")?.textContent ?? "Step 0.", 2),
   newStart: () => timed(click("New start"), () => player().dataset.run),
   jump(share) {
     const scrubber = player().querySelector("input[type=range]");

@@ -80,12 +80,13 @@ def _repair_notes(
 ) -> list[str]:
     notes = []
     for repair in repairs[:_MOST_REPAIRS_TOLD]:
-        row = None if repair.row is None else data.row_number(repair.row)
-        acts = f"names.policy.{on_empty}.acts"
+        acts, row, point = f"names.policy.{on_empty}.acts", repair.row, ""
+        if row is not None:
+            point = data.row_name(row) or text("steps.row", row=data.row_number(row))
         # A policy that needs a point leaves the centroid alone if none can be spared.
-        if row is None and "{row}" in catalogue(text.language)[acts]:
+        elif "{point}" in catalogue(text.language)[acts]:
             acts = "names.policy.keep.acts"
-        notes.append(text(acts, cluster=repair.cluster, row=row, donor=repair.donor))
+        notes.append(text(acts, cluster=repair.cluster, point=point, donor=repair.donor))
     if untold := len(repairs[_MOST_REPAIRS_TOLD:]):
         notes.append(text("steps.more_repairs", count=untold))
     return notes

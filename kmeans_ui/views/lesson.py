@@ -7,6 +7,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from kmeans_core import run
+from kmeans_core.trace import Trace
+from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Mark, Options, Reel
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session.settings import Settings
@@ -60,6 +63,13 @@ def play(
 ) -> None:
     options = replace(options, room_below=options.room_below + _TAKEAWAY_PIXELS)
     show_player(s, data, reels, options, key=f"lesson_player_{s.part}", caption=caption)
+
+
+def seeded_run(data: Dataset, k: int, seed: int) -> Trace:
+    """From random points, on a lesson's own small data."""
+    return cached(
+        (data.key, "lesson", k, seed), lambda: run(data.points, k, "random-points", seed=seed)
+    )
 
 
 def marked(reel: Reel, steps: Sequence[int], *marks: Mark) -> Reel:

@@ -12,6 +12,7 @@ from kmeans_core import search
 from kmeans_core.data.generators import classic, penguins
 from kmeans_core.methods import gaussian_mixture
 from kmeans_ui.session.settings import SCREENS
+from kmeans_ui.views.lesson import seeded_run
 from kmeans_ui.views.limits import mixtures, pairs
 from kmeans_ui.views.limits.page import PARTS
 from tests.ui.pages import (
@@ -109,7 +110,7 @@ def test_the_mixture_finds_the_shapes_that_the_best_k_means_cannot(open_app, sha
 
 def test_a_mixture_can_get_stuck_from_other_starts():
     data = pairs.shape_data("stretched", 3)
-    starts = (pairs.seeded_run(data, 3, seed).centroid_history[0] for seed in range(6))
+    starts = (seeded_run(data, 3, seed).centroid_history[0] for seed in range(6))
     ends = [list(gaussian_mixture(data.points, start, tol=1e-6))[-1] for start in starts]
     assert any(end.converged and wrong(data.truth, end.labels) > 50 for end in ends)
 

@@ -84,3 +84,8 @@ def test_a_centroid_dropped_on_a_point_is_exactly_on_it(open_app):
     app = open_app(data="typed", points="A:0.123456789_7~B:3_3~C:9_1", start="B,C")
     send(app, type="place", places=[[0.12345681, 7.0000001], [5, 5]])
     assert settings_of(app).start == ((0.123456789, 7), (5, 5))
+
+
+def test_an_empty_cluster_takes_a_point_by_its_name(open_app):
+    app = open_app(data="typed", points="P:0_0~Q:1_0~R:5_0", start="1_0~90_90")
+    assert "it took R, the point farthest" in frames_of(app)[2]["note"]

@@ -12,14 +12,13 @@ from kmeans_ui.player.dataset import Dataset, from_sample
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.texts import Texts, number, percent
-from kmeans_ui.views.lesson import play, show_task
+from kmeans_ui.views.lesson import play, seeded_run, show_task
 from kmeans_ui.views.limits.pairs import (
     choose,
     graded,
     k_means_reel,
     last_labels,
     rival_reel,
-    seeded_run,
 )
 
 _GRAMS = {"g": 1, "kg": 1000}

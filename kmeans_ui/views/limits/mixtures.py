@@ -17,13 +17,12 @@ from kmeans_ui.player.reel import Method, Phase
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.widgets import bind
 from kmeans_ui.texts import Texts, number
-from kmeans_ui.views.lesson import marked, play, show_task
+from kmeans_ui.views.lesson import marked, play, seeded_run, show_task
 from kmeans_ui.views.limits.pairs import (
     choose_shape,
     graded,
     k_means_reel,
     rival_reel,
-    seeded_run,
     shape_data,
 )
 

@@ -15,14 +15,13 @@ from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import percent
-from kmeans_ui.views.lesson import play, show_task
+from kmeans_ui.views.lesson import play, seeded_run, show_task
 from kmeans_ui.views.limits.pairs import (
     choose,
     choose_shape,
     graded,
     k_means_reel,
     misplaced,
-    seeded_run,
     shape_data,
 )
 

@@ -9,7 +9,6 @@ import streamlit as st
 from numpy.typing import NDArray
 from streamlit.delta_generator import DeltaGenerator
 
-from kmeans_core import run
 from kmeans_core.checks import Floats, Integers
 from kmeans_core.data.generators import Sample
 from kmeans_core.methods import gaussian_mixture, k_medoids
@@ -17,7 +16,6 @@ from kmeans_core.metrics import confusion
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.sources import data_of
-from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame, Reel, brief, reel_of
 from kmeans_ui.player.dataset import Dataset, from_sample
 from kmeans_ui.player.narration import PLACED
@@ -39,12 +37,6 @@ def shape_data(name: str, k: int) -> Dataset:
     middles = np.array([(-4.0, -1.5), (4.0, -1.5), (0.0, 4.5)])[truth]
     points = middles + np.random.default_rng(0).normal(size=middles.shape)
     return from_sample(f"limits-round-{k}", Sample(points, truth))
-
-
-def seeded_run(data: Dataset, k: int, seed: int) -> Trace:
-    return cached(
-        (data.key, "limits", k, seed), lambda: run(data.points, k, "random-points", seed=seed)
-    )
 
 
 def k_means_reel(trace: Trace, data: Dataset, text: Texts, title: str = "k-means") -> Reel:

@@ -4,17 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from kmeans_core import run
 from kmeans_core.checks import Integers
 from kmeans_core.metrics import find_faults
 from kmeans_core.trace import Trace
-from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame, Mark, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.judging import fault_marks
 from kmeans_ui.session.settings import TOUR_K, Settings
 from kmeans_ui.texts import Texts, number
-from kmeans_ui.views.lesson import show_task
+from kmeans_ui.views.lesson import seeded_run, show_task
 from kmeans_ui.views.tour.moves import without_species
 from kmeans_ui.views.tour.scenes import best_run, penguins, play_frames, said, scored
 
@@ -22,15 +20,9 @@ GOOD_SEED, STUCK_SEED, RESTART_SEED = 2, 291, 6
 MOST_GROUPS = 6
 
 
-def penguin_run(seed: int) -> Trace:
-    data = penguins()
-    return cached(
-        (data.key, "tour", seed), lambda: run(data.points, TOUR_K, "random-points", seed=seed)
-    )
-
-
 def show_repeat(s: Settings) -> str:
-    data, text, trace = penguins(), s.text, penguin_run(GOOD_SEED)
+    data, text = penguins(), s.text
+    trace = seeded_run(data, TOUR_K, GOOD_SEED)
     show_task(text("tour.repeat.task"))
     frames = reel_of(trace, data, "random-points", "farthest", text).frames
     told = [said(frame, _step_words(frame, text)) for frame in frames]
@@ -66,7 +58,7 @@ def _species(data: Dataset, trace: Trace, last: Frame, text: Texts) -> Frame:
 def show_stuck(s: Settings) -> str:
     data, text = without_species(penguins()), s.text
     show_task(text("tour.stuck.task"))
-    stuck, good = penguin_run(STUCK_SEED), penguin_run(RESTART_SEED)
+    stuck, good = (seeded_run(data, TOUR_K, seed) for seed in (STUCK_SEED, RESTART_SEED))
     faults = find_faults(stuck.centroids, good.centroids)
     marks = tuple(fault_marks(stuck.centroids, faults, text))
     frames = [
