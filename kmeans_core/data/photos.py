@@ -15,13 +15,12 @@ from kmeans_core.errors import InputError
 
 Pixels = NDArray[np.uint8]  # (height, width, 3)
 
-SAMPLES = ("china", "flower")
 MOST_PIXELS = 1_000_000  # a larger photo is scaled down to this
 _FORMATS = ("JPEG", "PNG", "WEBP")
 
 
 def sample_photo(name: str, most_pixels: int = MOST_PIXELS) -> Pixels:
-    """One of scikit-learn's photos. Importing the library itself would take a second."""
+    """scikit-learn's "china" or "flower". Importing the library itself would take a second."""
     package = find_spec("sklearn")
     assert package and package.origin
     path = Path(package.origin).parent / "datasets" / "images" / f"{name}.jpg"

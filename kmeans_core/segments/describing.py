@@ -79,7 +79,6 @@ class Description:
     numbers: dict[str, NumberSummary]
     categories: dict[str, CategorySummary]
     influence: dict[str, float]  # each column's share of the variance between segments, falling
-    profiles: Profiles  # of the prepared points
 
     @property
     def decided_by(self) -> str | None:
@@ -112,7 +111,7 @@ def describe(frame: pd.DataFrame, prepared: Prepared, labels: Integers, k: int) 
     traits = tuple(tuple(trait for of, trait in found if of == segment) for segment in range(k))
     contrasts = _contrasts(profiles, choices.clustered)
     influence = _influence(profiles, choices.clustered)
-    return Description(traits, contrasts, numbers, categories, influence, profiles)
+    return Description(traits, contrasts, numbers, categories, influence)
 
 
 def _summary(values: Floats, groups: list[Integers]) -> NumberSummary:

@@ -61,7 +61,6 @@ class Prepared:
     kept: Integers  # positions in the table
     filled: Flags  # for each kept row, whether a gap was filled
     dropped: Integers  # positions of the rows with too few figures, without those set aside
-    gaps: Integers  # for each clustered column, among the rows that are not set aside
 
     def from_original(self, values: Floats) -> Floats:
         return self.transform.from_original(values)
@@ -85,16 +84,15 @@ def prepare(table: Source, preparation: Preparation) -> Prepared:
     values = numbers_of(frame, columns)
     gaps = np.isnan(values)
     kept, filled = usable_rows(gaps, preparation.fill_gaps, aside)
-    counts = gaps.sum(axis=0) - gaps[list(aside)].sum(axis=0)
     if not len(kept):
-        worst = columns[int(counts.argmax())]
+        worst = columns[int(np.delete(gaps, list(aside), axis=0).sum(axis=0).argmax())]
         message = f"Every row has a gap in a chosen column. {worst!r} has the most: leave it out."
         raise InputError("no_complete_rows", message, column=worst)
     values = take_rows(values, kept)
     transform = _fit(values, preparation)
     dropped = np.delete(np.arange(len(frame)), np.append(kept, np.array(aside, dtype=np.intp)))
     points = frozen(transform.points_of(values).copy(order="C"))
-    return Prepared(preparation, transform, points, kept, filled, dropped, counts)
+    return Prepared(preparation, transform, points, kept, filled, dropped)
 
 
 def usable_rows(gaps: Flags, fill_gaps: bool, set_aside: Sequence[int]) -> tuple[Integers, Flags]:

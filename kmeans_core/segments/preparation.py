@@ -85,9 +85,6 @@ class Preparation:
     def setting_aside(self, positions: Iterable[int]) -> Self:
         return replace(self, set_aside=(*self.set_aside, *positions))
 
-    def putting_back(self, positions: Iterable[int]) -> Self:
-        return replace(self, set_aside=tuple(set(self.set_aside).difference(positions)))
-
 
 def _names(columns: Iterable[Any]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(text_name, [columns] if isinstance(columns, str) else columns)))

@@ -3,16 +3,14 @@
 import csv
 import io
 import random
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from kmeans_core.data import read_table
 from kmeans_core.data.reading import bulk
 from kmeans_core.data.records import ENCODINGS, ReadOptions
+from kmeans_core.data.tables import read_table
 from kmeans_core.errors import InputError
 
 WORDS = {
@@ -171,8 +169,3 @@ def test_a_header_is_enough_to_tell_the_encoding(encoding, header, rows):
 def test_an_accent_in_the_last_row_is_seen():
     table = read_table(("n,x\n" + "a,1\n" * 70_000 + "Zoë,2\n").encode(), "f")
     assert table.frame["n"].iloc[-1] == "Zoë"
-
-
-def test_the_package_alone_imports_neither_pandas_nor_pyarrow():
-    script = "import sys, kmeans_core.data; assert not {'pandas', 'pyarrow'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", script], check=True)

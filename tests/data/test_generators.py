@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -25,3 +28,9 @@ def test_even_a_well_optimised_run_fails_on_each_shape(name, seed):
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_shape_can_have_one_point(name):
     assert SHAPES[name](1, 0).points.shape == (1, 2)
+
+
+def test_generated_data_does_not_wait_for_the_table_libraries():
+    check = "assert not {'pandas', 'pyarrow', 'sklearn'} & set(sys.modules)"
+    script = f"import sys, kmeans_core.data.generators; {check}"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -30,7 +30,7 @@ def test_a_frame_is_prepared_as_its_file_is(customers):
 
 def test_equal_choices_are_one_cache_key():
     first = Preparation(["x", 0], logged=["x", 0], set_aside=np.array([4, 2, 4]))
-    second = Preparation(("x", "0"), logged=("0", "x")).setting_aside([2, 9, 4]).putting_back([9])
+    second = Preparation(("x", "0"), logged=("0", "x"), set_aside=(4,)).setting_aside([2])
     assert (first, hash(first), repr(first)) == (second, hash(second), repr(second))
 
 
@@ -101,7 +101,13 @@ def test_gaps_get_the_median_of_the_kept_rows():
     assert prepared.points[3].tolist() == [4, 5, 4]
     assert prepared.filled.tolist() == [False, False, False, True]
     assert (prepared.kept.tolist(), prepared.dropped.tolist()) == ([0, 1, 2, 3], [4, 5])
-    assert prepared.gaps.tolist() == [2, 2, 2]
+
+
+def test_the_column_with_most_gaps_is_named_without_the_rows_set_aside(refusal):
+    table = pd.DataFrame({"x": [np.nan, 1, 2, np.nan, np.nan], "y": [1, np.nan, np.nan, 2, 3]})
+    choices = Preparation(("x", "y"), fill_gaps=False)
+    assert refusal(prepare, table, choices).details == {"column": "x"}
+    assert refusal(prepare, table, choices.setting_aside([3, 4])).details == {"column": "y"}
 
 
 def test_any_dtype_index_and_column_name(customers):
