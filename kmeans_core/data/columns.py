@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from kmeans_core.data.records import NO_HEADER, Table
 from kmeans_core.errors import InputError
+from kmeans_core.points import Floats
 
-Floats = NDArray[np.float64]
 Reason = Literal[
     "constant", "row_number", "id", "date", "mostly_empty", "year", "class", "code", "flag"
 ]
@@ -53,7 +53,7 @@ class Suggestion:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    points: NDArray[np.float64]  # (kept rows, features)
+    points: Floats  # (kept rows, features)
     kept: NDArray[np.intp]  # positions in the table
     dropped: NDArray[np.intp]
 
@@ -81,21 +81,40 @@ def suggest_columns(table: Table) -> Suggestion:
 def select_rows(table: Table, features: Sequence[str]) -> Selection:
     """The points in the chosen columns. Only a gap in one of them drops a row."""
     if not features:
-        raise InputError("no_features", "Choose at least one column of numbers.")
+        raise no_features()
     numbers = set(table.number_columns)
     for name in features:
         if name not in numbers:
-            message = f"The table has no column of numbers named {name!r}."
-            raise InputError("not_a_number_column", message, column=name)
+            raise not_a_number_column(name)
     points = table.frame[list(features)].to_numpy(np.float64)
     gaps = np.isnan(points)
     complete = ~gaps.any(axis=1)
     if not complete.any():
-        worst = features[int(gaps.sum(axis=0).argmax())]
-        message = f"Every row has a gap in a chosen column. {worst!r} has the most: leave it out."
-        raise InputError("no_complete_rows", message, column=worst)
+        raise no_complete_rows(features, gaps)
     kept = np.ascontiguousarray(points[complete])
     return Selection(kept, np.flatnonzero(complete), np.flatnonzero(~complete))
+
+
+def no_features() -> InputError:
+    return InputError("no_features", "Choose at least one column of numbers.")
+
+
+def not_a_number_column(name: str) -> InputError:
+    message = f"The table has no column of numbers named {name!r}."
+    return InputError("not_a_number_column", message, column=name)
+
+
+def no_complete_rows(names: Sequence[str], gaps: NDArray[np.bool_]) -> InputError:
+    worst = names[int(gaps.sum(axis=0).argmax())]
+    message = f"Every row has a gap in a chosen column. {worst!r} has the most: leave it out."
+    return InputError("no_complete_rows", message, column=worst)
+
+
+def has_categories(column: pd.Series) -> bool:
+    """Whether it holds a few values that recur."""
+    if column.head(_PROBE_ROWS).nunique() > _MAX_CLASSES:  # spares counting a long column
+        return False
+    return 2 <= column.nunique() <= min(_MAX_CLASSES, column.count() // 2)
 
 
 def _words(name: str) -> str:
@@ -218,8 +237,7 @@ def _label(table: Table, reasons: Mapping[str, Reason]) -> str | None:
         for name, column in table.frame.items()
         if isinstance(name, str)
         and (reasons.get(name) == "class" or name not in numbers)
-        and column.head(_PROBE_ROWS).nunique() <= _MAX_CLASSES
-        and 2 <= column.nunique() <= min(_MAX_CLASSES, column.count() // 2)
+        and has_categories(column)
     ]
     named = [name for name in classes if _CLASS.search(_words(name))]
     last = [name for name in classes if name == table.frame.columns[-1]]

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from kmeans_core.points import Floats as Floats
 
 _BLOCK_CELLS = 1 << 20
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from kmeans_core.checks import Floats
+from kmeans_core.data.columns import not_a_number_column
 from kmeans_core.data.reading.numerals import survey
 from kmeans_core.data.records import NO_HEADER, ReadOptions, Table, unique_names
 from kmeans_core.errors import InputError
@@ -77,14 +78,9 @@ def numbers_of(frame: pd.DataFrame, names: Sequence[str]) -> Floats:
         if numbers is None:
             numbers = _numbers(texts_of(frame[name]).str.lower().replace(_FLAGS))
         if numbers is None:
-            raise no_numbers(name)
+            raise not_a_number_column(name)
         row[:] = numbers
     return values.T
-
-
-def no_numbers(name: str) -> InputError:
-    message = f"The table has no column of numbers named {name!r}."
-    return InputError("not_a_number_column", message, column=name)
 
 
 def texts_of(column: pd.Series) -> "pd.Series[str]":

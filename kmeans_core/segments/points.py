@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_core.checks import Floats, Integers, frozen
+from kmeans_core.data.columns import no_complete_rows, no_features, not_a_number_column
 from kmeans_core.data.preparing import standardise
 from kmeans_core.errors import InputError
-from kmeans_core.segments.frames import Source, frame_of, no_numbers, numbers_of, require_columns
+from kmeans_core.segments.frames import Source, frame_of, numbers_of, require_columns
 from kmeans_core.segments.logarithm import antilogarithm, logarithm, unit_of
 from kmeans_core.segments.preparation import Preparation
 
@@ -73,7 +74,7 @@ def prepare(table: Source, preparation: Preparation) -> Prepared:
     """Rows that are set aside or dropped have no say in the medians or the scales."""
     frame, columns, aside = frame_of(table), preparation.clustered, preparation.set_aside
     if not columns:
-        raise InputError("no_features", "Choose at least one column of numbers.")
+        raise no_features()
     require_columns(frame, (*preparation.columns, *preparation.logged))
     if aside and aside[-1] >= len(frame):
         message = f"There is no row at position {aside[-1]}: the table has {len(frame)} rows."
@@ -85,9 +86,7 @@ def prepare(table: Source, preparation: Preparation) -> Prepared:
     gaps = np.isnan(values)
     kept, filled = usable_rows(gaps, preparation.fill_gaps, aside)
     if not len(kept):
-        worst = columns[int(np.delete(gaps, list(aside), axis=0).sum(axis=0).argmax())]
-        message = f"Every row has a gap in a chosen column. {worst!r} has the most: leave it out."
-        raise InputError("no_complete_rows", message, column=worst)
+        raise no_complete_rows(columns, np.delete(gaps, list(aside), axis=0))
     values = take_rows(values, kept)
     transform = _fit(values, preparation)
     dropped = np.delete(np.arange(len(frame)), np.append(kept, np.array(aside, dtype=np.intp)))
@@ -112,7 +111,7 @@ def _fit(values: Floats, preparation: Preparation) -> Transform:
     columns, medians, units = preparation.clustered, [], []
     for name, column in zip(columns, values.T, strict=True):
         if not len(present := column[~np.isnan(column)]):
-            raise no_numbers(name)
+            raise not_a_number_column(name)
         medians.append(np.median(present))
         units.append(unit_of(present) if name in preparation.logged else None)
     fills, d = np.array(medians) if preparation.fill_gaps else None, len(columns)

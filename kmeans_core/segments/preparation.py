@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kmeans_core.checks import Floats, check_choice, check_whole
-from kmeans_core.data.columns import suggest_columns
+from kmeans_core.data.columns import has_categories, suggest_columns
 from kmeans_core.errors import InputError
 from kmeans_core.segments.frames import Source, as_table, frame_of, require_columns, text_name
 from kmeans_core.segments.logarithm import deserves_logarithm
@@ -17,7 +17,6 @@ Role = Literal["clustered", "describing", "name", "label", "ignored"]
 ROLES: tuple[Role, ...] = get_args(Role)
 T = TypeVar("T")
 
-_MOST_CATEGORIES = 50
 _PROBE_ROWS = 50_000
 
 
@@ -109,7 +108,7 @@ def suggest_preparation(table: Source, columns: Iterable[Hashable] | None = None
     )
     reasons = suggestion.left_out
     amounts = {c for c in numbers if reasons.get(c) in (None, "year", "mostly_empty")}
-    categories = [c for c in probe.columns if c not in amounts and _has_categories(probe[c])]
+    categories = [c for c in probe.columns if c not in amounts and has_categories(probe[c])]
     telling = amounts.union(categories).difference(clustered, (name, label))
     describing = tuple(column for column in probe.columns if column in telling)
     coded = tuple(column for column in categories if column in reasons)
@@ -127,10 +126,6 @@ def preparation_for(
         message = "Give either columns or a preparation, which names its own columns."
         raise InputError("columns_and_preparation", message)
     return given
-
-
-def _has_categories(column: pd.Series) -> bool:
-    return 2 <= column.nunique() <= min(_MOST_CATEGORIES, column.count() // 2)
 
 
 def _present(column: pd.Series) -> Floats:

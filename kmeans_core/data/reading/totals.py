@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from kmeans_core.data.reading.grid import Body, Positions
 from kmeans_core.data.reading.numerals import contains, matches
-
-Floats = NDArray[np.float64]
+from kmeans_core.points import Floats
 
 _COLUMNS_JUDGED = 24
 _CLOSING_ROWS = 8
