@@ -18,8 +18,8 @@ Reason = Literal[
     "constant", "row_number", "id", "date", "mostly_empty", "year", "class", "code", "flag"
 ]
 
-# These are only likely not to be measurements, so they are left out only while two others remain.
-_LIKELY: tuple[Reason, ...] = ("year", "code", "class", "flag", "mostly_empty")
+# A column with one of these reasons may be a measurement, so it stays unless two others remain.
+_WEAK: tuple[Reason, ...] = ("year", "code", "class", "flag", "mostly_empty")
 _MAX_CLASSES = 50
 _MAX_LEVELS = 7
 _PROBE_ROWS = 2_000
@@ -39,7 +39,7 @@ _CLASS = re.compile(
 _CODE = re.compile(r"\b(code|zip|zipcode|postcode|postal|plz|phone|tel|fips|sku)$|コード$")
 _CATEGORY = re.compile(r"\b(region|channel|gender|sex|status|month|weekday)$|性別|区分|地域")
 _FLAG = re.compile(r"\b(flag|qc|qa)\b|品質情報|フラグ")
-_RATE = re.compile(r"\b(per|by|of|last|in)\b")  # visits per month are no months
+_RATE = re.compile(r"\b(per|by|of|last|in)\b")  # "visits per month" is a count, not a month
 _NAME = re.compile(r"\b(name|title|nom)\b|名|都道府県")
 
 
@@ -70,9 +70,9 @@ def suggest_columns(table: Table) -> Suggestion:
         is_coded = any(_CODED.fullmatch(str(cell)) for cell in typed[name].tolist())
         if reason := _reason(table, head, name, is_coded, is_survey):
             reasons[name] = reason
-    for likely in _LIKELY:
+    for weak in _WEAK:
         if len(numbers) - len(reasons) < 2:
-            reasons = {name: reason for name, reason in reasons.items() if reason != likely}
+            reasons = {name: reason for name, reason in reasons.items() if reason != weak}
     features = tuple(name for name in numbers if name not in reasons)
     label = _label(table, reasons)
     return Suggestion(features, reasons, label, _row_name(table, reasons, label))

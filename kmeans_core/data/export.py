@@ -23,7 +23,7 @@ from kmeans_core.errors import InputError
 
 Labels = ArrayLike | pd.DataFrame
 
-_CSV_BLOCK_ROWS = 50_000  # so that the only whole copy is the result
+_CSV_BLOCK_ROWS = 50_000  # written at a time, so that only the result is held whole
 _FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
 _HARMLESS = r"^ *(-+|[-+－][0-9０-９.,' $€£¥円%\x{a0}\x{202f}]+([eE][-+]?\d+)?) *$"
 _CODE = r"^[^\d.,]*0\d|^\s*\+[\d ]{7,}$"  # leading zeros, or a phone number

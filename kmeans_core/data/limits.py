@@ -17,7 +17,7 @@ MARGIN_ROWS = 300
 
 @dataclass(frozen=True)
 class Limits:
-    """Those that a machine with little memory has to lower."""
+    """The limits that a server lowers to fit its memory budget."""
 
     megabytes: int = 200  # of a file, and of what it unpacks to
     rows: int = 2_000_000

@@ -31,7 +31,7 @@ def unscaled(points: Floats) -> Scaled:
 
 def standardise(points: Floats) -> Scaled:
     """Give each column mean 0 and population deviation 1. A constant column becomes zeros."""
-    # From the first row, a constant column is exactly 0 and a large offset costs no digits.
+    # Less the first row, a constant column is exactly 0 and a large offset costs no digits.
     centred = points - points[0]
     # Squares of raw values could overflow or vanish.
     extent = np.maximum(centred.max(axis=0), -centred.min(axis=0))

@@ -76,7 +76,7 @@ class Table:
     keeps_content: bool = False  # whether `nbytes` counts the file's own bytes
     set_aside: SetAside = field(default_factory=SetAside)
     index_columns: tuple[str, ...] = ()  # where pandas stored its index, in Parquet
-    sample_words: tuple[str, ...] = ()  # to check an encoding by, unless it is Unicode
+    sample_words: tuple[str, ...] = ()  # words that show a wrong encoding; none for Unicode
 
     @property
     def cells(self) -> pd.DataFrame:

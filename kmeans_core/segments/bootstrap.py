@@ -30,7 +30,7 @@ def stability(points: Floats, centroids: Floats, seed: int = 0, *, progress: Pro
         most = data.count_distinct(k)
         seeds = rng.integers(2**32, size=starts).tolist()
         runs = [run(data, most, max_iter=_UPDATES, seed=start) for start in seeds]
-        if most == k:  # or a poor local optimum would count against the clusters
+        if most == k:  # from our centroids too, lest a poor fresh start count against them
             runs.append(run(data, k, centroids, max_iter=_UPDATES))
         rows, first = np.unique(drawn, return_index=True)
         return _best_overlaps(labels[rows], min(runs, key=attrgetter("inertia")).labels[first], k)

@@ -15,7 +15,7 @@ from kmeans_core.segments.frames import amounts_of, numbers_of, texts_of
 from kmeans_core.segments.points import Prepared
 
 _ALONE = 0.9  # of the variance between segments
-_COMMONER = 0.1  # by this much, a category's share in a segment exceeds its share of all rows
+_COMMONER = 0.1  # a category's share in a segment must exceed its share of all rows by this
 _ERRORS = 3.0  # a describing column must be this many standard errors from chance
 _MOST_CATEGORIES = 50  # the commonest of a column
 _TRAITS_TOLD = 3

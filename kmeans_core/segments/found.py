@@ -27,7 +27,7 @@ class Fit:
     prepared: Prepared
     assignment: Assignment
     description: Description
-    order: Integers  # segment i has the centroid that was given or found as number order[i]
+    order: Integers  # segment i has centroid order[i] of those given or found
     searched_rows: int | None  # None if the centroids were given
 
 

@@ -8,7 +8,7 @@ from kmeans_core.checks import Floats
 from kmeans_core.data.preparing import standardise
 
 _HEAVY_SKEW = 2.0
-_WIDE = 5  # from the 5th percentile to the 95th: over less, a logarithm changes little
+_WIDE = 5  # the 95th percentile over the 5th: below this, a logarithm changes little
 _FEWEST_VALUES = 10  # distinct ones: a rare flag or a rating is skewed, but is no amount
 _MOST_NEGATIVE = 0.01  # the share of refunds that an amount may have
 

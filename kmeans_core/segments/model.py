@@ -19,7 +19,7 @@ from kmeans_core.segments.points import Flags, Transform, take_rows, usable_rows
 
 LONGEST_NAME = 80
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
-_BORDER = 0.2  # of the way between two centroids, in the middle
+_BORDER = 0.2  # the middle share of the way between two centroids, in which rows are borderline
 _REACH, _REACH_QUANTILE, _OWN_REACH_ROWS = 1.5, 0.95, 20
 _BLOCK_CELLS = 1 << 17
 

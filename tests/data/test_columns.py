@@ -102,8 +102,10 @@ def test_likely_codes_stay_unless_two_other_columns_remain():
 
 
 def test_a_surveys_answers_are_its_features():
-    answers = {f"q{number}": RNG.integers(1, 6, ROWS) for number in range(6)}
-    assert len(suggest_columns(table_of({"x": X, "y": Y, **answers})).features) == 8
+    rng = np.random.default_rng(0)
+    answers = {f"q{number}": rng.integers(1, 6, ROWS) for number in range(6)}
+    answers["agree"] = cycle(1, 2)  # a code, outside a survey
+    assert len(suggest_columns(table_of({"x": X, "y": Y, **answers})).features) == 9
 
 
 def test_label_and_row_name():
@@ -129,7 +131,7 @@ def test_only_a_gap_in_a_chosen_column_drops_a_row():
 
 
 def test_evenly_spread_coordinates_are_no_ids():
-    east, north = RNG.integers(100_000, 999_999, (2, 500))
+    east, north = np.random.default_rng(0).integers(100_000, 999_999, (2, 500))
     assert suggest_columns(table_of({"x": east, "y": north})).features == ("x", "y")
 
 

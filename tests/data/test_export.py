@@ -93,7 +93,7 @@ def test_what_was_read_as_a_number_is_one_in_excel_and_keeps_its_sign(typed, cel
     content = labelled_excel(table, [0], [0])
     assert [row[0] for row in excel_rows(content)[1:]] == cells
     styles = zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml").decode()
-    assert style in html.unescape(styles)
+    assert style in html.unescape(styles) if style else "<numFmt " not in styles
 
 
 def test_a_workbooks_dates_stay_dates():

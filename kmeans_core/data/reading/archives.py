@@ -26,7 +26,7 @@ _OTHER_KINDS = {
 
 
 def checked_archive(content: bytes) -> bytes:
-    """Refuse another kind of archive, or one too large. Padded numbers come back as text."""
+    """The workbook, with zero-padded numbers as text. Refuses other archives, and huge ones."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_bytes(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()

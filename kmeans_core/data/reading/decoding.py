@@ -8,12 +8,12 @@ import chardet
 from kmeans_core.data.reading.refusals import unsupported
 from kmeans_core.errors import InputError
 
-# Each further candidate makes the others less sure, so the rarer ENCODINGS must be chosen.
+# Each further candidate makes detection less sure, so the rarer ENCODINGS are only chosen by hand.
 _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp932", "cp1252", "cp1250", "cp1251", "gb18030", "cp949"),
 )
-_HIGH_AS_NUL = bytes(range(128)).ljust(256, b"\0")  # NUL itself tells of UTF-16
+_HIGH_AS_NUL = bytes(range(128)).ljust(256, b"\0")  # marks non-ASCII bytes, and UTF-16's NULs
 _OTHER_TEXT = {
     "JSON": r'(\[\s*)*\{\s*["}]|\[\s*\[|\[[-\d\s.,]*\]\s*$',
     "HTML": r"<(!doctype|html|head|meta|body|table)\b",
@@ -26,7 +26,7 @@ _WORD = re.compile(r"[^\x00-/:-@\\|]{0,12}[^\x00-\x7f][^\x00-/:-@\\|]{0,12}")
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with one kind of line end, and its encoding as ENCODINGS spells it."""
     content = content.removesuffix(b"\x1a")  # DOS's end-of-file mark
-    # Plain ASCII would drown a short header, so chardet stops a little past the last other byte.
+    # Plain ASCII would drown a short header, so chardet stops a little past the last marked byte.
     size = (content.translate(_HIGH_AS_NUL).rfind(0) + 1) * 3 // 2 + 5
     found = chardet.detect(content, max_bytes=size, include_encodings=_DETECTED, compat_names=False)
     if other := re.fullmatch(r"(?!text)\w+/(?:x-)?(\w+)", found["mime_type"] or ""):

@@ -101,7 +101,8 @@ def _second_table(grid: Grid, header: Header, rows: Positions) -> Positions:
     """All the rows from where other names follow an empty row, with numbers under them."""
     after_gap = _without_figures(grid, header, rows[1:][np.diff(rows) > 1])
     for start in np.searchsorted(rows, after_gap[:MARGIN_ROWS]):
-        for names, below in pairwise(grid.rows(rows[start : start + 3]).values()):  # or a title
+        # The names come first, or second under a title.
+        for names, below in pairwise(grid.rows(rows[start : start + 3]).values()):
             cells = [(names[index], below[index]) for index in header.top.numeric]
             if any(is_number(name) for name, _ in cells):
                 break

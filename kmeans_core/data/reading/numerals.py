@@ -111,7 +111,7 @@ class Numerals:
     tidy: pa.ChunkedArray  # null where missing
     plain: NDArray[np.float64] | None  # the values, if all are written as in a program
     proves: NumberFormat | None  # the format of most cells that can be read in only one
-    two_ways: int | None  # if none can: the position of a cell such as 1,234
+    two_ways: int | None  # if nothing proves a format: the position of a cell such as 1,234
 
     def values(self, number_format: NumberFormat) -> NDArray[np.float64]:
         """NaN where a cell is missing or is no number in this format."""
