@@ -15,7 +15,7 @@ from kmeans_core.segments.frames import amounts_of, numbers_of, texts_of
 from kmeans_core.segments.points import Prepared
 
 _ALONE = 0.9  # of the variance between segments
-_COMMONER = 0.1  # by this much, a category's share in a segment exceeds its share of all rows
+_COMMONER = 0.1  # a category's share in a segment must exceed its share of all rows by this
 _ERRORS = 3.0  # a describing column must be this many standard errors from chance
 _MOST_CATEGORIES = 50  # the commonest of a column
 _TRAITS_TOLD = 3
@@ -79,7 +79,6 @@ class Description:
     numbers: dict[str, NumberSummary]
     categories: dict[str, CategorySummary]
     influence: dict[str, float]  # each column's share of the variance between segments, falling
-    profiles: Profiles  # of the prepared points
 
     @property
     def decided_by(self) -> str | None:
@@ -112,7 +111,7 @@ def describe(frame: pd.DataFrame, prepared: Prepared, labels: Integers, k: int) 
     traits = tuple(tuple(trait for of, trait in found if of == segment) for segment in range(k))
     contrasts = _contrasts(profiles, choices.clustered)
     influence = _influence(profiles, choices.clustered)
-    return Description(traits, contrasts, numbers, categories, influence, profiles)
+    return Description(traits, contrasts, numbers, categories, influence)
 
 
 def _summary(values: Floats, groups: list[Integers]) -> NumberSummary:
