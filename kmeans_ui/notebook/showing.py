@@ -115,12 +115,13 @@ def _given(**options: object) -> dict[str, Any]:
 
 
 def _refuse_any(options: Mapping[str, object], subject: str) -> None:
-    for name in options:
+    if options:
+        name = next(iter(options))
         raise InputError("needless_option", f"{name} does not apply to {subject}.", name=name)
 
 
 def _traces_in(data: object, k: object, more: Sequence[object]) -> tuple[Trace, ...]:
-    """Empty if `data` is data."""
+    """Empty if `data` is points or a table."""
     listed = list(data.values()) if isinstance(data, Mapping) else data
     given: Sequence[Any] = listed if isinstance(listed, list | tuple) else [listed]
     if not any(isinstance(each, Trace) for each in given[: MOST_PANELS + 1]):

@@ -51,7 +51,7 @@ def profile_note(segments: Segments, text: Texts) -> str:
 
 
 def telling_columns(segments: Segments, columns: list[str]) -> list[str]:
-    """Those in which some segment stands out come first, if there are too many to show all."""
+    """The columns in their order. Of too many, those in which a segment stands out are kept."""
     own = segments.description.traits
     leading = {trait.column for traits in own for trait in traits[:3]}
     notable = {trait.column for traits in own for trait in traits}

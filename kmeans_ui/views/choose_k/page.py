@@ -138,7 +138,7 @@ def _show_measure(
 def _curve(measure: str, choice: KChoice, text: Texts) -> dict[str, Any]:
     candidates, suggestion = choice.candidates, choice.suggestion
     ks = [candidate.k for candidate in candidates]
-    values = [_finite(getattr(candidate, _MEASURES[measure])) for candidate in candidates]
+    values = [getattr(candidate, _MEASURES[measure]) for candidate in candidates]
     # Without clusters, a measure's favourite K is only chance.
     pick = getattr(suggestion, measure) if suggestion.k else None
     curve = {
@@ -223,7 +223,3 @@ def _figure(candidate: Candidate, measure: str) -> str:
     if math.isinf(value):
         return "∞"
     return f"{value:.3f} ± {candidate.gap_error:.3f}" if measure == "gap" else f"{value:.3f}"
-
-
-def _finite(value: float | None) -> float | None:
-    return value if value is not None and math.isfinite(value) else None

@@ -76,7 +76,7 @@ def arithmetic(summary: Summary, text: Texts) -> str:
 
 
 def _chance_of_a_miss(summary: Summary) -> Decimal:
-    """What the chart's share leaves, with more digits if a reader would get another answer."""
+    """1 minus the chart's rounded share, with more digits if that gives another count of runs."""
     good, places = Decimal(percent(summary.good.value).removesuffix("%")) / 100, 2
     while restarts_needed(float(good)) != summary.restarts:
         places += 1

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from kmeans_core import check_points, nearest
-from kmeans_core.data.preparing import Floats, unscaled
+from kmeans_core.checks import Floats
 from kmeans_core.initialisers import INITIALISERS, draw_chances
 from kmeans_core.lloyd import squared_distances
 from kmeans_core.trace import Trace
@@ -15,7 +15,7 @@ from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.runs import run_task
 from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame, Mark, Options, Reel
-from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.player.dataset import Dataset, scale
 from kmeans_ui.player.k_means import k_means
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
@@ -76,11 +76,10 @@ def _reel_of_picks(s: Settings, data: Dataset, outlier: int | None) -> Reel:
 
 def _with_outlier(data: Dataset) -> Dataset:
     points = np.vstack([data.points, data.points.max(axis=0) + np.ptp(data.points, axis=0)])
-    points.flags.writeable = False
     rows = data.row_numbers
     return Dataset(
         f"{data.key}+outlier",
-        unscaled(points),
+        scale(points, standardised=False),
         data.standardised,
         data.columns,
         logged=data.logged,

@@ -26,10 +26,6 @@ _REFERENCE_COST = 5  # of one run of scikit-learn, in runs of ours
 class Trials:
     outcomes: list[Outcome]
     best: Best
-
-
-@dataclass(frozen=True)
-class Summed(Trials):
     summaries: list[Summary]
     verdict: Verdict | None
 
@@ -54,26 +50,26 @@ def trials_key(s: Settings, data: Dataset, kind: str) -> Key:
     return (data.key, kind, s.k, s.on_empty, s.max_iter)
 
 
-def current_trials(s: Settings, data: Dataset) -> Summed:
+def current_trials(s: Settings, data: Dataset) -> Trials:
     """Our own runs, and scikit-learn's if they are there already."""
     search, seeds = search_task(s, data), range(s.seeds)
 
-    def work(report: Report) -> Trials:
+    def work(report: Report) -> tuple[list[Outcome], Best]:
         best = cached(search.key, lambda: search.work(lambda _: report(0.0)))
-        return Trials(_outcomes(s, data, list(INITIALISERS), seeds, report), best)
+        return _outcomes(s, data, list(INITIALISERS), seeds, report), best
 
     seconds = search.seconds + _seconds(s, data, len(INITIALISERS) * s.seeds)
     key = (*trials_key(s, data, "trials"), seeds)
-    own = result_of(Task(key, work, s.text("compare.working"), seconds))
+    own, searched = result_of(Task(key, work, s.text("compare.working"), seconds))
     reference = STORE.get(reference_task(s, data, seeds).key) or []
-    return cached((*key, bool(reference)), lambda: _summed_up(own.outcomes + reference, own.best))
+    return cached((*key, bool(reference)), lambda: _summed_up(own + reference, searched))
 
 
-def _summed_up(outcomes: list[Outcome], searched: Best) -> Summed:
+def _summed_up(outcomes: list[Outcome], searched: Best) -> Trials:
     ends = [Best(run.inertia, run.centroids) for run in outcomes if not run.failed]
     best = min([searched, *ends], key=lambda end: end.inertia)
     summaries = summarise(outcomes, best.inertia)
-    return Summed(outcomes, best, summaries, verdict(summaries))
+    return Trials(outcomes, best, summaries, verdict(summaries))
 
 
 def reference_task(s: Settings, data: Dataset, seeds: range) -> Task[list[Outcome]]:

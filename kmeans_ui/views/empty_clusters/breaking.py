@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from kmeans_core.data.preparing import Floats
+from kmeans_core.checks import Floats
 from kmeans_core.lloyd import squared_distances
 from kmeans_ui.player import Options, Reel, brief
 from kmeans_ui.session import changes

@@ -12,7 +12,6 @@ from kmeans_ui.views.empty_clusters.failures import Rate
 _HEIGHT = 440
 _SHADES = [[0, "#fdf3e7"], [0.5, "#f3a65a"], [1, "#a33b00"]]
 _DARK_FROM = 0.7
-_CLEAR = "rgba(0,0,0,0)"
 
 
 def init_name(rate: Rate, text: Texts) -> str:
@@ -120,7 +119,6 @@ def _figure(
         "margin": {"l": 0, "r": right, "t": 4, "b": 0},
         "barmode": "overlay",
         "showlegend": False,
-        "plot_bgcolor": _CLEAR,
         "xaxis": xaxis | still,
         "yaxis": yaxis | still,
         "annotations": annotations,

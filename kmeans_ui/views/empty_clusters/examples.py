@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_core import run
+from kmeans_core.checks import Floats
 from kmeans_core.data.generators import Sample, blobs
-from kmeans_core.data.preparing import Floats
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Reel, reel_of
@@ -29,7 +29,6 @@ class Example:
     data: Dataset
     trace: Trace
     init: str
-    on_empty: str
 
     @property
     def failing_step(self) -> int:
@@ -47,7 +46,7 @@ class Example:
         return int(np.count_nonzero(self.trace.size_history[-1]))
 
     def reel(self, text: Texts, title: str = "") -> Reel:
-        return reel_of(self.trace, self.data, self.init, self.on_empty, text, title)
+        return reel_of(self.trace, self.data, self.init, self.trace.on_empty, text, title)
 
 
 def five_blobs(shift: float = 0) -> Dataset:
@@ -77,4 +76,4 @@ def _example(data: Dataset, k: int, init: str | Floats, seed: int, on_empty: str
     name, start = (init, b"") if isinstance(init, str) else (PLACED, init.tobytes())
     key = (data.key, "example", k, name, start, seed, on_empty)
     trace = cached(key, lambda: run(data.points, k, init, on_empty, seed=seed))
-    return Example(data, trace, name, on_empty)
+    return Example(data, trace, name)

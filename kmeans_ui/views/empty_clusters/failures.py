@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kmeans_core import check_points, run
+from kmeans_core.checks import Floats
 from kmeans_core.data.generators import blobs
-from kmeans_core.data.preparing import Floats
 from kmeans_core.proportions import Share, share_of
 from kmeans_core.reporting import Progress
 from kmeans_core.trace import Trace
@@ -14,7 +14,7 @@ from kmeans_core.trace import Trace
 @dataclass(frozen=True)
 class Failure:
     seed: int
-    step: int  # the first assign that leaves a cluster empty, which no policy can change
+    step: int  # the first assign that leaves a cluster empty: the same under every policy
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ SHIFTS = {"near": 0, "far": 20}  # added to every coordinate
 def show_repair(s: Settings) -> str:
     text = s.text
     names, chosen = {name: _policy_name(name, text) for name in POLICIES}, list(s.repairs)
-    step = from_partition("keep").failing_step + 1
+    kept = from_partition("keep")  # the data and the failure are the same under every policy
+    step = kept.failing_step + 1
 
     show_task(text("lesson.repair.task", step=step)).multiselect(
         text("lesson.repair.choose", limit=MOST_PANELS),
@@ -38,9 +39,8 @@ def show_repair(s: Settings) -> str:
         width=380 if len(chosen) <= 2 else 680,
         **tie("repairs", chosen, lambda s, names: s.but(repairs=tuple(names), step=str(step))),
     )
-    if examples := [from_partition(name) for name in chosen]:
-        reels = [brief(example.reel(text, names[example.on_empty])) for example in examples]
-        play(s, examples[0].data, reels, Options(side="none", goal=step))
+    if reels := [brief(from_partition(name).reel(text, names[name])) for name in chosen]:
+        play(s, kept.data, reels, Options(side="none", goal=step))
     else:
         st.info(text("lesson.repair.none_chosen"))
     return text("lesson.repair.takeaway")
@@ -63,7 +63,7 @@ def show_policies(s: Settings) -> str:
 
 
 def _outcome(example: Example, text: Texts) -> tuple[object, ...]:
-    name, trace = example.on_empty, example.trace
+    name, trace = example.trace.on_empty, example.trace
     library = f"lesson.library.{name}"
     return (
         _policy_name(name, text),

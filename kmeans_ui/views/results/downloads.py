@@ -164,7 +164,7 @@ def _offer(
 
 
 def _obstacle(text: Texts, check: Callable[..., object], *arguments: object) -> str:
-    """Why there can be no such file, if there cannot: a button has no way to say so."""
+    """Why `check` refuses the file, or "". Asked beforehand, since a button cannot say why."""
     try:
         check(*arguments)
     except InputError as error:

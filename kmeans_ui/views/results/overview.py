@@ -65,10 +65,8 @@ def _show_segment(s: Settings, found: Found, segment: int) -> None:
         )
         about = text("results.stability", value=f"{segments.stability[segment]:.2f}")
         badge = f'class="km-status km-{segments.statuses[segment]}" title="{about}"'
-        size, status = (
-            wording.size(segments, segment, text),
-            wording.status(segments, segment, text),
-        )
+        size = wording.size(segments, segment, text)
+        status = wording.status(segments, segment, text)
         st.html(f"{size} &nbsp;<span {badge}>{status}</span>", width="content")
     st.html(traits_markup(found.data, segments, segment, text))
 

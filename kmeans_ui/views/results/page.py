@@ -45,7 +45,7 @@ def show_results(s: Settings) -> None:
             return
         task = segments_task(s, data, trace.centroids if trace else None)
         found = with_names(s, result_of(task))
-    # The verdict would seem to be of the saved segments.
+    # Above saved segments, this page's verdict would be taken for theirs.
     uses_saved = s.tab == "reuse" and slot("segments").waiting
     with nullcontext(st.container()) if uses_saved else verdict.shown_above(s, found, trace):
         _show_tabs(s, found)

@@ -15,7 +15,7 @@ from kmeans_ui.session.upload import Upload
 from kmeans_ui.shell.figures import show_table
 from kmeans_ui.shell.upload import notes, receiving
 from kmeans_ui.shell.work import result_of
-from kmeans_ui.texts import Texts, literal, number, percent
+from kmeans_ui.texts import Texts, number, percent
 from kmeans_ui.views.results.downloads import offer_own_rows
 
 _ROWS_NAMED = 12
@@ -51,9 +51,8 @@ def _chosen_segments(found: Found | None, text: Texts) -> Segments | None:
         st.error(f"{text.markdown('data.not_loaded', name=file.name)} {text.refusal(error)}")
         _show_file("", "segments", text)
         return None
-    _show_file(
-        text("results.reuse.loaded", name=literal(file.name), count=segments.k), "segments", text
-    )
+    loaded = text.markdown("results.reuse.loaded", name=file.name, count=segments.k)
+    _show_file(loaded, "segments", text)
     return segments
 
 

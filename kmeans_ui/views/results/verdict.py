@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import streamlit as st
 
-from kmeans_core.summary import GOOD_EXCESS
+from kmeans_core.summary import GOOD_EXCESS, excess_over
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.own_data import OwnData, set_aside
 from kmeans_ui.compute.runs import run_task, search_task
@@ -24,7 +24,7 @@ _CALM = ("touching", "sliced", "single")
 
 def is_broken(trace: Trace) -> bool:
     """Whether a NaN centroid holds points, so that the labels mean nothing."""
-    return bool(np.isnan(trace.centroids[trace.size_history[-1] > 0]).any())
+    return bool(np.isnan(trace.inertia))
 
 
 def show_broken(s: Settings) -> None:
@@ -78,7 +78,7 @@ def _fault(trace: Trace, text: Texts) -> str:
 
 
 def _stuck(trace: Trace, best: float, text: Texts) -> str:
-    if trace.inertia <= best * (1 + GOOD_EXCESS):
+    if excess_over(best, trace.inertia) <= GOOD_EXCESS:
         return ""
     lower = percent(1 - best / trace.inertia)
     shown = told_apart([trace.inertia, best])
