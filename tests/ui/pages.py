@@ -66,6 +66,15 @@ def segments(app):
     ]
 
 
+def sizes(app):
+    return [size for size, _, _ in segments(app)]
+
+
+def name_segment(app, segment, typed):
+    assert not control(app, f"Name of segment {segment}").set_value(typed).run().exception
+    return app
+
+
 def open_tab(app, name):
     app.session_state["visit"].changes.append(lambda s: s.but(page="results", tab=name))
     assert not app.switch_page("pages/results.py").run().exception
@@ -94,7 +103,10 @@ def small_photo():
 
 def table_rows(app, name):
     bodies = (element.proto.body for element in app.get("html"))
-    table = next(body for body in bodies if f'aria-label="{name}"' in body)
+    return cells_of(next(body for body in bodies if f'aria-label="{name}"' in body))
+
+
+def cells_of(table):
     return [
         [html.unescape(cell) for cell in re.findall("<t[hd][^>]*>(.*?)</t[hd]>", row)]
         for row in re.findall("<tr>(.*?)</tr>", table)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ui.pages import alerts, press, segments, table_rows, words
+from tests.ui.pages import alerts, press, sizes, table_rows, words
 
 THREE_GROUPS = "~".join(
     f"{x + i / 10}_{y + i * 7 % 10 / 10}" for x, y in [(0, 0), (9, 0), (4, 8)] for i in range(10)
@@ -26,7 +26,7 @@ def test_uniform_data_shows_no_sign_of_clusters(open_app, lang, said):
 
 def test_a_k_opens_the_best_clustering_whatever_the_run_was(open_app):
     app = open_app("choose_k", data="typed", points=THREE_GROUPS, max_iter=1, on_empty="nan")
-    assert [size for size, *_ in segments(press(app, "Use K = 3"))] == [10, 10, 10]
+    assert sizes(press(app, "Use K = 3")) == [10, 10, 10]
 
 
 def test_stability_is_shown_for_each_k(open_app):

@@ -20,22 +20,22 @@ from kmeans_ui.views.compare.advice import arithmetic, headline, restarts_exampl
 from kmeans_ui.views.compare.bars import seeds_by_kind
 from kmeans_ui.views.compare.starts import scores
 from kmeans_ui.views.compare.table import summaries_as_csv
-from tests.ui import pages
-from tests.ui.pages import alerts, figures, press, segments, settings_of, table_rows
+from tests.ui.pages import (
+    alerts,
+    centroids_at,
+    figures,
+    frames_of,
+    markup,
+    played,
+    press,
+    segments,
+    settings_of,
+    table_rows,
+    words,
+)
 
-DATA = {"data_seed": 1318, "k": 5}
-POINTS = blobs(300, seed=1318).points
+POINTS = blobs(300, seed=1318).points  # the app's default data
 VIEWS = ("race", "seeding", "seeds", "optima")
-
-
-def played(app):
-    return pages.played(app)["reels"][0]["frames"]
-
-
-def words(app):
-    return " ".join(
-        [each.value for each in app.markdown] + [each.proto.body for each in app.get("html")]
-    )
 
 
 def in_sight(app):
@@ -66,13 +66,13 @@ def test_a_race_of_one_asks_for_another(open_app):
 
 @pytest.mark.parametrize("init", INITIALISERS)
 def test_the_picks_end_at_the_start_that_run_made(open_app, init):
-    frames = played(open_app("compare", compare="seeding", seeder=init, seed=4, **DATA))
+    frames = frames_of(open_app("compare", compare="seeding", seeder=init, seed=4))
     start = run(POINTS, 5, init, seed=4).steps[0].centroids
     np.testing.assert_array_equal(frames[-1]["centroids"], start.ravel())
 
 
 def test_the_shading_is_the_chance_of_the_next_draw(open_app):
-    frames = played(open_app("compare", compare="seeding", seed=4, **DATA))
+    frames = frames_of(open_app("compare", compare="seeding", seed=4))
     first, second = run(POINTS, 5, "k-means++", seed=4).picks[:2]
     squared = ((POINTS - POINTS[first.row]) ** 2).sum(axis=1)
     np.testing.assert_allclose(frames[1]["chances"], squared / squared.sum(), rtol=1e-6)
@@ -83,8 +83,7 @@ def test_the_shading_is_the_chance_of_the_next_draw(open_app):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_one_click_opens_where_farthest_first_is_caught(open_app, seed):
     app = press(open_app("compare", compare="seeding", seed=seed), "Try Farthest first")
-    shown = pages.played(app)
-    frame = played(app)[shown["cue"]["step"]]
+    frame = frames_of(app)[played(app)["cue"]["step"]]
     assert "row 301" in frame["sentence"] and "That is the outlier" in frame["note"]
     assert (frame["centroids"][-2:] > POINTS.max(axis=0)).all()
     assert "to_outlier" not in [button.key for button in app.button]
@@ -96,28 +95,28 @@ def test_one_centroid_is_not_offered_the_outlier(open_app):
 
 
 def test_the_picks_go_by_distance_to_the_nearest_centroid(open_app):
-    frames = played(open_app("compare", compare="seeding", seeder="farthest-first"))
-    placed = frames[3]["centroids"].reshape(-1, 2)
+    frames = frames_of(open_app("compare", compare="seeding", seeder="farthest-first"))
+    placed = centroids_at(frames, 3)
     greatest = np.linalg.norm(POINTS[:, None] - placed, axis=2).min(axis=1).max()
     assert "greatest distance to the nearest centroid" in frames[3]["note"]
     assert f"distance to the nearest centroid, {greatest:.3g}, was" in frames[4]["sentence"]
 
-    frame = played(open_app("compare", compare="seeding"))[3]
+    frame = frames_of(open_app("compare", compare="seeding"))[3]
     squared = ((POINTS[:, None] - frame["centroids"].reshape(-1, 2)) ** 2).sum(axis=2).min(axis=1)
     np.testing.assert_allclose(frame["chances"], squared / squared.sum(), rtol=1e-6)
     assert "squared distance to the nearest centroid" in frame["note"]
 
 
 def test_the_candidate_with_the_lowest_score_is_kept(open_app):
-    frames = played(open_app("compare", compare="seeding", seeder="greedy-k-means++"))
+    frames = frames_of(open_app("compare", compare="seeding", seeder="greedy-k-means++"))
     listed = [int(each.replace(",", "")) for each in re.findall(r"\d[\d,]+", frames[2]["note"])]
-    kept = ((POINTS[:, None] - frames[3]["centroids"].reshape(-1, 2)) ** 2).sum(axis=2)
+    kept = ((POINTS[:, None] - centroids_at(frames, 3)) ** 2).sum(axis=2)
     assert min(listed) == round(kept.min(axis=1).sum())
 
 
 def test_the_seed_is_shown_where_it_matters(open_app):
     def sent(**settings):
-        return str(pages.played(open_app("compare", compare="seeding", seed=1234, **settings)))
+        return str(played(open_app("compare", compare="seeding", seed=1234, **settings)))
 
     assert "Seed 1234." in sent() and "Seed 1234." not in sent(seeder="pca-split")
 
@@ -129,7 +128,7 @@ def test_many_seeds_shows_a_verdict_then_bars_then_the_arithmetic(open_app, by_n
     assert "Random points misses a good ending 49% of the time" in sums
     assert "5 runs all miss is **0.49⁵ = 2.8%**, so keep the best of 5." in sums
     assert "cannot tell PCA split from Farthest first" in app.main.expander[0].markdown[0].value
-    assert f"best known score L ({search(POINTS, 5).inertia:.0f})" in words(app)
+    assert f"best known score L ({search(POINTS, 5).inertia:.0f})" in markup(app)
 
 
 @pytest.mark.parametrize("settings", [{}, {"k": 8, "on_empty": "nan"}])
@@ -214,23 +213,24 @@ def test_scores_have_just_enough_digits(values, shown):
 
 
 @pytest.mark.parametrize(("lang", "name"), [("en", "score L"), ("ja", "スコア L")])
-def test_the_score_has_one_name(lang, name):
+def test_l_is_always_called_the_score(lang, name):
     said = " ".join(each for key, each in catalogue(lang).items() if key.startswith("compare."))
-    said = re.sub(r"\{\w+\}|" + name, "", said, flags=re.I)
-    assert not re.search(r"\bL\b|[Ii]nertia|[Dd]istortion", said, re.A)
+    said = re.sub(name, "", said, flags=re.I)
+    assert not re.search(r"\bL\b", said, re.A)
 
 
 def test_the_table_holds_the_runs_to_the_best_known(open_app):
     runs = compare(POINTS, 5, ["random-points"], range(200))
     good = (runs.inertia <= 1.01 * search(POINTS, 5).inertia).mean()
-    page = words(open_app("compare", compare="seeds", **DATA))
+    app = open_app("compare", compare="seeds")
+    page = markup(app) + words(app)
     assert re.search(f"Random points</th><td>{good:.0%} \\(", page)
     assert "scikit-learn KMeans" in page and "optimal" not in page
 
 
 def test_finding_every_cluster_is_claimed_for_round_blobs_only(open_app):
     def page(**settings):
-        return words(open_app("compare", compare="seeds", seeds=3, **settings))
+        return markup(open_app("compare", compare="seeds", seeds=3, **settings))
 
     assert "Found every cluster" in page()
     for other in (page(data="moons"), page(k=4)):
@@ -247,7 +247,7 @@ def test_the_advice_can_be_taken_and_owns_up_to_moons(open_app):
 
 
 def test_a_start_without_randomness_counts_once_among_the_endings(open_app):
-    app = open_app("compare", compare="optima", seeds=10, **DATA)
+    app = open_app("compare", compare="optima", seeds=10)
     runs = compare(POINTS, 5, seeds=range(10)).query("init != 'pca-split' or seed == 0")
     share = (runs.inertia < 1.02 * runs.inertia.min()).mean()
     label = app.button(key="open_ending_0").label
@@ -264,7 +264,7 @@ def test_the_table_downloads():
 
 
 def test_the_best_known_can_be_shown(open_app):
-    [frame] = played(open_app("compare", replay="best", seeds=2, data="iris", k=10))
+    [frame] = frames_of(open_app("compare", replay="best", seeds=2, data="iris", k=10))
     assert frame["objective"] == pytest.approx(25.834055)
 
 

@@ -1,4 +1,3 @@
-import html
 import re
 
 import numpy as np
@@ -10,7 +9,7 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.lloyd import squared_distances
 from kmeans_ui.views.step_through import sheets
-from tests.ui.pages import alerts, control, settings_of, table_rows
+from tests.ui.pages import alerts, cells_of, control, settings_of, table_rows
 
 
 @pytest.fixture
@@ -25,13 +24,7 @@ def papers(open_app, downloads):
 
 
 def tables(page):
-    return [
-        [
-            [html.unescape(cell) for cell in re.findall("<t[hd][^>]*>(.*?)</t[hd]>", row)]
-            for row in re.findall("<tr>(.*?)</tr>", body)
-        ]
-        for body in re.findall("<tbody>(.*?)</tbody>", page)
-    ]
+    return [cells_of(body) for body in re.findall("<tbody>(.*?)</tbody>", page)]
 
 
 def decimals(cell):

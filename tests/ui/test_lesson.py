@@ -16,10 +16,11 @@ from kmeans_core import run
 from kmeans_core.data.generators import blobs
 from kmeans_core.empty_clusters import POLICIES
 from kmeans_ui.session import settings
-from kmeans_ui.texts import number
+from kmeans_ui.texts import Texts, number
 from kmeans_ui.views import lesson
 from kmeans_ui.views.empty_clusters import examples
 from kmeans_ui.views.empty_clusters.page import PARTS
+from tests.ui.pages import cells_of, markup
 
 SCREENS = settings.SCREENS["empty_clusters"]
 POINTS = blobs(100, 5, seed=examples.DATA_SEED).points
@@ -47,9 +48,7 @@ def screen(open_app, monkeypatch):
     def open_screen(part, **settings):
         shown.app = app = open_app("empty_clusters", part=part, **settings)
         shown.words = " ".join(each.value for each in app.main.markdown)
-        tables = "".join(each.proto.body for each in app.get("html"))
-        rows = [re.findall("<t[hd][^>]*>(.*?)</t[hd]>", row) for row in tables.split("<tr>")[2:]]
-        shown.table = rows
+        shown.table = cells_of(markup(app))[1:]
         return shown
 
     return open_screen
@@ -67,14 +66,14 @@ def test_continue_walks_every_screen_and_each_has_a_takeaway(open_app, language)
     app = open_app("empty_clusters", lang=language, rate_runs=10, map_runs=10, dragged=far)
     assert app.button("lesson_previous").disabled
     assert tuple(screen.name for part in PARTS.values() for screen in part) == SCREENS
-    takeaways = set()
+    lead = f"**{Texts(language)('lesson.take_away')}** "
     for name in SCREENS:
         assert not (app.exception or app.error or app.warning)
         assert app.button(f"lesson_open_{name}").proto.type == "primary"
-        takeaways.add(app.main.markdown[-1].value)
+        assert app.main.markdown[-1].value.startswith(lead)
         if not app.button("lesson_continue").disabled:
             app.button("lesson_continue").click().run()
-    assert len(takeaways) == len(SCREENS) and app.button("lesson_continue").disabled
+    assert app.button("lesson_continue").disabled
 
 
 def test_the_means_crowd_and_one_is_shut_in(screen):

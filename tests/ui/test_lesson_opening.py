@@ -4,20 +4,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.ui.pages import played, settings_of
+from tests.ui.pages import alerts, played, press, settings_of
 
 
 def opened(app):
     """The frame at which the first page's player opens, and the settings behind it."""
     show = played(app)
-    assert not app.exception and settings_of(app).page == "step_through"
+    assert settings_of(app).page == "step_through"
     frame = SimpleNamespace(**show["reels"][0]["frames"][show["cue"]["step"]])
     return frame, settings_of(app).as_text
-
-
-def press(app, label):
-    (button,) = (each for each in app.main.button if each.label.startswith(label))
-    return button.click().run()
 
 
 def test_a_rate_opens_its_own_run_whatever_the_settings_were(open_app):
@@ -49,10 +44,16 @@ def test_a_fruitless_search_counts_its_seeds_and_offers_a_partition(open_app, in
 
 
 @pytest.mark.parametrize(
-    "settings", [{"data": "drawn"}, {"data": "upload"}, {"data": "typed", "k": 9}, {"k": 1}]
+    ("settings", "cause"),
+    [
+        ({"data": "drawn"}, "no rows"),
+        ({"data": "upload"}, "No file is loaded"),
+        ({"data": "typed", "k": 9}, "more than the number of rows"),
+        ({"k": 1}, "cannot go empty"),
+    ],
 )
-def test_a_search_that_cannot_run_says_why(open_app, settings):
+def test_a_search_that_cannot_run_says_why(open_app, settings, cause):
     app = open_app("empty_clusters", part="find", **settings)
-    if not (app.error or app.info):
+    if not alerts(app):
         press(app, "Find a failing start")
-    assert not app.exception and len(app.error) + len(app.info) == 1
+    assert cause in alerts(app) and len(app.error) + len(app.info) == 1

@@ -62,10 +62,8 @@ def test_an_own_photo_is_private_outlives_a_bad_file_and_can_be_forgotten(open_a
         "lang": "en",
     }
     upload(app, b"a,b\n1,2", "table.png", "photo")
-    assert "not a JPEG, PNG or WebP" in alerts(app) and played(app)["view"]["photo"]["size"] == [
-        30,
-        40,
-    ]
+    assert "not a JPEG, PNG or WebP" in alerts(app)
+    assert played(app)["view"]["photo"]["size"] == [30, 40]
     control(app, "Photo").select("china").run()
     control(app, "Photo").select("own").run()
     assert played(app)["view"]["photo"]["size"] == [30, 40]
@@ -76,7 +74,7 @@ def test_an_own_photo_is_private_outlives_a_bad_file_and_can_be_forgotten(open_a
 
 def test_a_photo_with_too_few_colours_is_refused_by_its_cause(open_app):
     app = upload(open_app(data="photo", photo="own", k=8), small_photo(), "flag.png", "photo")
-    assert app.error and "3" in app.error[0].value
+    assert "3 distinct" in app.error[0].value
 
 
 def test_digits_show_their_centroids_as_pictures(open_app, downloads):

@@ -10,10 +10,12 @@ from tests.ui.pages import (
     control,
     customers,
     markup,
+    name_segment,
     open_tab,
     press,
     segments,
     settings_of,
+    sizes,
     table_rows,
     upload,
     words,
@@ -23,17 +25,8 @@ FOUR_POINTS = {"data": "typed", "points": "0~1~10~12", "start": "0~10~100"}
 STUCK = {"data": "typed", "points": "0~1~10~11~20~21", "start": "0~1~15"}
 
 
-def sizes(app):
-    return [size for size, _, _ in segments(app)]
-
-
 def names(app):
     return [box.value for box in app.text_input]
-
-
-def name(app, segment, typed):
-    assert not control(app, f"Name of segment {segment}").set_value(typed).run().exception
-    return app
 
 
 @pytest.fixture
@@ -74,7 +67,7 @@ def test_outliers_are_set_aside_in_one_click(open_app):
 
 
 def test_a_name_follows_its_segment_and_stays_out_of_the_link(app):
-    assert names(name(app, 0, " Cafés ")) == ["Cafés", ""]
+    assert names(name_segment(app, 0, " Cafés ")) == ["Cafés", ""]
     assert "Café" not in str(app.query_params)
     assert table_rows(open_tab(app, "centroids"), "Profiles")[0][1:3] == ["Cafés", "Segment 1"]
     control(open_tab(app, "clusters"), "Clusters, K").set_value(1).run()
@@ -85,7 +78,7 @@ def test_a_name_follows_its_segment_and_stays_out_of_the_link(app):
 
 
 def test_two_segments_cannot_share_a_name(app):
-    name(name(app, 0, "Shops"), 1, "Shops")
+    name_segment(name_segment(app, 0, "Shops"), 1, "Shops")
     assert names(app) == ["Shops", ""] and "Shops" in alerts(app)
 
 
@@ -186,7 +179,7 @@ def test_an_upload_is_described_in_its_own_units_names_and_row_numbers(open_app)
 def test_segments_with_the_same_traits_are_told_apart(open_app):
     points = "~".join(map(str, [*range(70), *range(1000, 1010), *range(2000, 2009)]))
     app = open_app("results", data="typed", points=points, k=3)
-    assert [traits.replace("x1", "x") for _, _, traits in segments(app)] == [
+    assert [traits for _, _, traits in segments(app)] == [
         "low x (34.5)",
         "very high x (1,004) · lower x than Segment 2",
         "very high x (2,004) · higher x than Segment 1",

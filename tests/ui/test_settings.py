@@ -53,7 +53,7 @@ def test_the_engines_refusal_is_shown_in_the_visitors_language(open_app, lang, w
 def test_a_change_goes_into_the_address_and_other_data_brings_its_own_k(open_app):
     app = open_app()
     control(app, "Clusters, K").set_value(7).run()
-    assert app.query_params["k"] in ("7", ["7"])
+    assert app.query_params["k"] == "7"
     control(app, "Data").set_value("moons").run()
     assert control(app, "Clusters, K").value == 2
 

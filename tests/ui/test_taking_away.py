@@ -15,9 +15,10 @@ from tests.ui.pages import (
     alerts,
     control,
     customers,
+    name_segment,
     open_tab,
     press,
-    segments,
+    sizes,
     table_rows,
     upload,
     words,
@@ -38,7 +39,7 @@ def frame(build, **options):
 def named(open_app, downloads):
     app = upload(open_app("results", data="upload", k=2), customers(), "may.csv")
     for segment, name in enumerate(["<i>Cafés</i>", "=Shops"]):
-        control(app, f"Name of segment {segment}").set_value(name).run()
+        name_segment(app, segment, name)
     return open_tab(app, "download")
 
 
@@ -47,12 +48,12 @@ def test_every_kind_of_data_has_results_that_its_script_reproduces(
     open_app, downloads, tmp_path, monkeypatch, data
 ):
     app = open_app("results", data=data, n=60)
-    sizes = [size for size, _, _ in segments(app)]
+    shown = sizes(app)
     open_tab(app, "download")
     (tmp_path / f"{data}-clusters.csv").write_bytes(downloads[f"{data}-clusters.csv"]())
     script = run_script(downloads, tmp_path, monkeypatch)
     assert script["found"].labels.tolist() == script["table"]["cluster"].tolist()
-    assert sizes == np.bincount(script["table"]["cluster"]).tolist()
+    assert shown == np.bincount(script["table"]["cluster"]).tolist()
 
 
 @pytest.mark.parametrize("standardise", [0, 1])
@@ -71,7 +72,7 @@ def test_the_script_gives_the_downloaded_rows(
     open_tab(app, "clusters")
     if run != "best":
         press(app, "Show my own run")
-    control(app, "Name of segment 1").set_value("'); y = (").run()
+    name_segment(app, 1, "'); y = (")
     open_tab(app, "download")
     (tmp_path / "it's.txt").write_bytes(content)
     script = run_script(downloads, tmp_path, monkeypatch)
@@ -122,7 +123,7 @@ def test_saved_segments_overrule_the_pages_own_and_get_none_of_their_verdict(nam
 def test_another_file_leaves_the_data_alone_and_a_missing_column_is_named(named):
     upload(open_tab(named, "reuse"), b"spend,age\n1.5,30\n7.5,41\n", "june.csv", use="other")
     assert "visits" in named.error[0].value
-    assert [size for size, _, _ in segments(open_tab(named, "clusters"))] == [80, 40]
+    assert sizes(open_tab(named, "clusters")) == [80, 40]
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ from tests.ui.pages import (
     markup,
     open_tab,
     press,
-    segments,
     settings_of,
+    sizes,
     table_rows,
     upload,
     words,
@@ -243,5 +243,5 @@ def test_a_total_is_set_aside_with_its_reason_and_can_be_put_back(open_app):
     rows = "".join(f"n{row},{row}.5,{row * 7 % 5}\n" for row in range(9))
     app = upload(open_app("data"), f"who,a,b\n{rows}Total,40.5,17\n\nSource: me,,\n".encode())
     assert words(app).index("Row 11**, a total") < words(app).index("Row 13**, a note")
-    assert sum(size for size, *_ in segments(press(app, "See the segments"))) == 9
+    assert sum(sizes(press(app, "See the segments"))) == 9
     assert "cluster: 10 rows" in words(press(press(app, "Change the columns"), "Put back"))

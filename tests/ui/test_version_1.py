@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.ui.pages import alerts, played
+from tests.ui.pages import alerts, frames_of
 
 SAVED = Path(__file__).with_name("version-1")
 LINKS = json.loads((SAVED / "links.json").read_bytes())
@@ -17,7 +17,7 @@ LINKS = json.loads((SAVED / "links.json").read_bytes())
 @pytest.mark.parametrize("link", LINKS)
 def test_a_link_gives_the_same_run(open_app, link):
     app = open_app(**dict(parse_qsl(link)))
-    frames = played(app)["reels"][0]["frames"]
+    frames = frames_of(app)
     assert {"steps": len(frames), "sizes": frames[-1]["sizes"].tolist()} == LINKS[link]
     assert not alerts(app)
 
