@@ -75,8 +75,9 @@ def find_chromium(playwright: Playwright) -> str | None:
     )
 
 
-def launch(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=_QUIET)
+def launch(playwright: Playwright, *flags: str) -> Browser:
+    program = find_chromium(playwright)
+    return playwright.chromium.launch(executable_path=program, args=[*_QUIET, *flags])
 
 
 def _is_listening(port: int) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,7 +24,6 @@ class Profiles:
     overall_means: Floats  # (d,)
     differences: Floats  # (k, d), cluster mean minus overall mean, in overall standard deviations
     ranks: Floats  # (k, d), the share of all rows below a member, on average; a tie counts half
-    explained: Floats  # (d,), the share of a column's variance that lies between clusters
 
     def distinctive(
         self, cluster: int, limit: int = 3, among: Sequence[int] | None = None
@@ -40,16 +38,6 @@ class Profiles:
         """From -2 for very low, through 0, to 2 for very high."""
         away = round(float(self.ranks[cluster, column]) - 0.5, 9)
         return ((abs(away) >= NOTABLE) + (abs(away) >= STRIKING)) * (1 if away > 0 else -1)
-
-    def telling_columns(self, most: int) -> list[int]:
-        """In order, the clusters' distinctive columns and those that differ most between them."""
-        own = [self.distinctive(int(one)) for one in np.argsort(-self.sizes, kind="stable")]
-        in_turn = [column for turn in zip_longest(*own) for column in turn if column is not None]
-        others = np.argsort(-self.explained, kind="stable").tolist()
-        return sorted(list(dict.fromkeys(in_turn + others))[:most])
-
-    def is_tiny(self, cluster: int) -> bool:
-        return bool(are_outliers(self.sizes)[cluster])
 
 
 def are_outliers(sizes: Integers) -> NDArray[np.bool_]:
@@ -86,7 +74,6 @@ def profile_clusters(values: ArrayLike, labels: ArrayLike, k: int | None = None)
         overall_means=lowest + span * overall,
         differences=(means - overall) / np.sqrt(total),
         ranks=_mean_ranks(table, groups),
-        explained=between / total,
     )
 
 

@@ -56,8 +56,7 @@ def labelled_csv(table: Table, kept: ArrayLike, labels: Labels, name: str = "clu
     `labels` is one column, which is given `name`, or a frame of several. Other rows get blanks.
     """
     frame = _with_labels(_every_row(table), table, kept, labels, name)
-    has_commas = separator_for(table) == ";" and table.read_as.number_format == "comma"
-    return to_csv(frame, separator_for(table), "," if has_commas else ".")
+    return to_csv(frame, *marks_for(table))
 
 
 def guarded_cells(table: Table, added: Iterable[str] = ()) -> Guarded:
@@ -69,9 +68,11 @@ def guarded_cells(table: Table, added: Iterable[str] = ()) -> Guarded:
     return Guarded(sum(map(len, risky)), risky[0][0].as_py() if risky else None)
 
 
-def separator_for(table: Table) -> str:
-    """Whoever sent semicolons has a spreadsheet that expects them back."""
-    return ";" if table.read_as.separator == ";" else ","
+def marks_for(table: Table) -> tuple[str, str]:
+    """The separator and the decimal mark. Whoever sent semicolons expects them back."""
+    if table.read_as.separator != ";":
+        return ",", "."
+    return ";", "," if table.read_as.number_format == "comma" else "."
 
 
 def labelled_excel(table: Table, kept: ArrayLike, labels: Labels, name: str = "cluster") -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_core.points import Floats as Floats
+from kmeans_core.points import Floats
 
 _BLOCK_CELLS = 1 << 20
 

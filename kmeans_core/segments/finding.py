@@ -23,7 +23,7 @@ from kmeans_core.segments.preparation import Preparation, preparation_for
 _SEARCH_SHARE = 0.6  # of the progress
 _FULL_EFFORT_CELLS = 5_000  # beyond this, swaps cost much and gain little
 # On a million rows of one cloud, Lloyd's algorithm creeps on for hundreds of updates.
-_SEARCHED_ROWS, _UPDATES_ON_ALL = 200_000, 30
+SEARCHED_ROWS, _UPDATES_ON_ALL = 200_000, 30
 
 
 def segment(
@@ -52,7 +52,7 @@ def segment(
 
 def best_centroids(data: Points, k: int, seed: int, progress: Progress) -> tuple[Floats, int]:
     """Also how many rows the search saw."""
-    sample = sample_of(data, _SEARCHED_ROWS, np.random.default_rng(seed))
+    sample = sample_of(data, SEARCHED_ROWS, np.random.default_rng(seed))
     if sample.count_distinct(k) < k:
         sample = data
     effort = max(0.25, min(1.0, _FULL_EFFORT_CELLS / data.values.size))

@@ -11,6 +11,7 @@ from kmeans_core.data.generators import classic
 from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 from kmeans_core.segments import Preparation, Prepared, Segments, prepare, segment, segments_from
+from kmeans_core.segments.finding import SEARCHED_ROWS
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.own_data import OwnData
 from kmeans_ui.compute.runs import search_task
@@ -20,7 +21,6 @@ from kmeans_ui.session.settings import Settings
 from kmeans_ui.session.upload import Name
 
 LABEL = "label"
-_SEARCHED_ROWS = 200_000
 # A name follows a segment that keeps this share of some of its rows, and about its size.
 _SOME_ROWS, _SAME = 40, 0.85
 _MOST_NAMES = 200
@@ -53,7 +53,7 @@ def segments_task(s: Settings, data: Dataset, centroids: Floats | None = None) -
     n, d = data.points.shape
     seconds = 0.3 + 2e-7 * n * d + 1e-5 * s.k * d**1.5
     if centroids is None:
-        seconds += search_task(s, data).seconds * min(1, _SEARCHED_ROWS / max(n, 1))
+        seconds += search_task(s, data).seconds * min(1, SEARCHED_ROWS / max(n, 1))
     key = (data.key, "segments", s.k if centroids is None else centroids.tobytes())
     return Task(key, work, s.text("results.working"), seconds)
 

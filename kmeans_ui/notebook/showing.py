@@ -126,7 +126,7 @@ def _traces_in(data: object, k: object, more: Sequence[object]) -> tuple[Trace, 
     given: Sequence[Any] = listed if isinstance(listed, list | tuple) else [listed]
     if not any(isinstance(each, Trace) for each in given[: MOST_PANELS + 1]):
         return ()
-    if isinstance(data, Trace) and not isinstance(k, int | np.integer | None):
+    if isinstance(data, Trace) and (more or not isinstance(k, int | np.integer | None)):
         given = [data, k, *more]
     else:
         _refuse_any(_given(k=k), "a trace, which has already run")

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from kmeans_core.checks import Floats
 from kmeans_core.data.generators import Sample
-from kmeans_core.data.preparing import Floats, Scaled, standardise, unscaled
+from kmeans_core.data.preparing import Scaled, standardise, unscaled
 from kmeans_core.metrics import Classes
 from kmeans_ui.texts import Texts
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_core.data.preparing import Floats
+from kmeans_core.checks import Floats
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kmeans_core.data.preparing import Floats, Projection, principal_components
+from kmeans_core.checks import Floats
+from kmeans_core.data.preparing import Projection, principal_components
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.texts import Texts, percent
 

@@ -17,7 +17,7 @@ from kmeans_ui.session.parsers import BadValueError
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.link import show_copy_link
 from kmeans_ui.shell.visit import current_visit
-from kmeans_ui.shell.widgets import bind, choose, does, download_button, tie
+from kmeans_ui.shell.widgets import bind, choose, does, download_button, segmented, tie
 from kmeans_ui.texts import LANGUAGES
 
 _IN_SIGHT = ("random-points", "farthest-first", "k-means++")
@@ -33,15 +33,7 @@ def show_sidebar(s: Settings) -> st.delta_generator.DeltaGenerator:
         own_controls = st.container()
         st.divider()
         show_copy_link(s)
-        st.segmented_control(
-            s.text("app.language"),
-            list(LANGUAGES),
-            format_func=LANGUAGES.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            width="stretch",
-            **bind(s, "lang"),
-        )
+        segmented(st.sidebar, s.text("app.language"), LANGUAGES, width="stretch", **bind(s, "lang"))
     return own_controls
 
 

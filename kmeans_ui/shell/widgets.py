@@ -1,11 +1,12 @@
 """Ties widgets to the settings. Streamlit keeps a callback for good, so none may hold data."""
 
 import mimetypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kmeans_ui.compute import budget, downloads
 from kmeans_ui.session.settings import Change, Settings
@@ -60,6 +61,24 @@ def choose(s: Settings, label: str, topic: str, names: Sequence[str], tied: dict
         help=s.text(about) if about in s.text else None,
         filter_mode=None,
         **tied,
+    )
+
+
+def segmented(
+    where: DeltaGenerator,
+    label: str,
+    options: Mapping[Any, str],
+    required: bool = True,
+    **arguments: Any,
+) -> None:
+    """A row of options and their words. The label is for screen readers."""
+    where.segmented_control(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        required=required,
+        label_visibility="collapsed",
+        **arguments,
     )
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kmeans_core.profiles import profile_clusters, typical_rows
+from kmeans_core.profiles import are_outliers, profile_clusters, typical_rows
 
 
 def test_profile_solved_by_hand():
@@ -12,7 +12,6 @@ def test_profile_solved_by_hand():
     assert profiles.deviations[2] == pytest.approx([1, 0, 1])
     assert profiles.overall_means == pytest.approx([4, 0.1, 6])
     assert profiles.differences[0] == pytest.approx([-3 / 10**0.5, 0, 0])
-    assert profiles.explained == pytest.approx([0.9, 0, 0])
     assert [profiles.distinctive(cluster) for cluster in range(3)] == [[0], [], [0]]
 
 
@@ -34,12 +33,4 @@ def test_a_long_tail_does_not_make_the_low_rows_average(copies):
     assert abs(profiles.differences[0, 0]) < 0.2
     assert profiles.ranks[:, 0] == pytest.approx([0.3, 0.795, 0.995], abs=0.02)
     assert [profiles.level(cluster, 0) for cluster in (0, 2)] == [-1, 2]
-    assert [profiles.is_tiny(cluster) for cluster in range(3)] == [False, False, copies == 1]
-
-
-def test_a_small_clusters_own_column_is_among_the_telling_ones():
-    values = np.random.default_rng(0).normal(size=(101, 9))
-    values[:50, :8] += 9
-    values[100] = [4.5] * 8 + [4]
-    profiles = profile_clusters(values, [0] * 50 + [1] * 50 + [2])
-    assert profiles.explained.argmin() == 8 and 8 in profiles.telling_columns(3)
+    assert are_outliers(profiles.sizes).tolist() == [False, False, copies == 1]

@@ -18,7 +18,8 @@ def browser():
             reason = "Chromium is missing: install it, or run `playwright install chromium`."
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
         expect.set_options(timeout=PATIENCE_MS / 2)
-        yield launch(playwright)
+        # For nginx's test certificate. A context's own option misses a download in a frame.
+        yield launch(playwright, "--allow-insecure-localhost")
 
 
 @pytest.fixture(scope="session")

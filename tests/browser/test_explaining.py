@@ -55,6 +55,7 @@ def test_arrow_keys_step_after_any_choice_in_the_sidebar(visitor):
         lambda: (k.click(), k.fill("4"), k.press("Enter")),
         lambda: visitor.press("New start"),
     ):
+        page.mouse.move(700, 5)  # or a tooltip may lie over the next control
         with visitor.new_run():
             choose()
         query = visitor.query

@@ -10,7 +10,7 @@ from tests.browser.visitor import SEGMENTS
 
 HOMEWORK = "data=typed&points=0_0~0_4~3_2~6_2~8_0~7_4&start=2_3~5_1"
 TABLE = b"a,b\n1.5,2\n3.5,7\n4.5,1\n9.5,3\n"
-TRUSTING = {"ignore_https_errors": True, "permissions": ["clipboard-read", "clipboard-write"]}
+TRUSTING = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
 @pytest.fixture(scope="module")

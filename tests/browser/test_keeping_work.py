@@ -51,7 +51,7 @@ def with_file(visitor):
     visitor.press("Using 3 of 3")
     with visitor.new_run():
         visitor.page.get_by_role("button", name="Remove age").click()
-    visitor.page.mouse.click(1000, 90)
+    visitor.page.get_by_role("heading", name="k-means lab").click(force=True)
     expect(visitor.page.get_by_test_id("stPopoverBody")).to_have_count(0)
     visitor.page.evaluate("document.activeElement.blur()")
     return visitor
@@ -153,7 +153,7 @@ def test_the_longest_link_arrives_in_small_packets(wired, server):
     marks = (f"{row % 97}.5_{row % 89}.25" for row in range(2000))
     drawing = "~".join(marks)[: LONGEST_QUERY - 40].rpartition("~")[0]
     author.open(f"/?data=drawn&draw={drawing}")
-    author.page.get_by_label("Lines").check()
+    author.switch("Lines")
     author.press("Next", 2)
     author.press("Copy link")
     link = author.page.evaluate("navigator.clipboard.readText()")
@@ -193,7 +193,7 @@ def test_data_comes_back_as_it_was_left(visitor, data):
         visitor.open("/?data=typed")
     else:
         with with_file(visitor).new_run():
-            visitor.page.get_by_role("switch", name="Standardise").press("Space")
+            visitor.flip("Standardise")
     with visitor.new_run():
         visitor.fill("Clusters, K", 4)
     with visitor.new_run():
@@ -233,7 +233,7 @@ def test_the_lessons_run_gives_the_visitors_own_data_back(visitor):
     with with_file(visitor).new_run():
         visitor.fill("Clusters, K", 4)
     before = state(visitor)
-    visitor.turn_to("Empty clusters", "Take away")
+    visitor.turn_to("Empty clusters", "1 / 11")
     visitor.button("By initialiser").click()
     visitor.button("Open a failing run").click()
     visitor.shows("This run is the lesson's")

@@ -82,7 +82,7 @@ def test_awkward_words_stay_literal_everywhere(visitor):
     assert cells_of(visitor.download("Centroids (Excel)"))[0] == ["cluster", "rows", *AWKWARD]
 
     visitor.turn_to("Step through", "Next")
-    visitor.page.get_by_role("switch", name="Standardise").press("Space")
+    visitor.flip("Standardise")
     expect(page).to_have_url(re.compile("standardise=0"))
     visitor.settle().choose("Across", AWKWARD[0])
     expect(visitor.player.locator(".km-stage")).to_contain_text(AWKWARD[0])

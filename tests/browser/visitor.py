@@ -66,6 +66,9 @@ class Visitor:
         self.player.get_by_label(name).set_checked(on)
         self.page.keyboard.press("Escape")
 
+    def flip(self, name):
+        self.page.locator("label", has=self.page.get_by_role("switch", name=name)).click()
+
     def upload(self, content, name="mine.csv", within=None, place=0):
         file = {"name": name, "mimeType": "text/csv", "buffer": content}
         (within or self.page).locator("input[type=file]").nth(place).set_input_files(file)

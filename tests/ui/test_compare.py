@@ -15,10 +15,9 @@ from kmeans_core.data.generators import blobs
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.proportions import restarts_needed, share_of
 from kmeans_core.summary import summarise, verdict
-from kmeans_ui.texts import Texts, catalogue, percent
+from kmeans_ui.texts import Texts, catalogue, percent, told_apart
 from kmeans_ui.views.compare.advice import arithmetic, headline, restarts_example
 from kmeans_ui.views.compare.bars import seeds_by_kind
-from kmeans_ui.views.compare.starts import scores
 from kmeans_ui.views.compare.table import summaries_as_csv
 from tests.ui.pages import (
     alerts,
@@ -200,18 +199,6 @@ def test_the_verdict_is_one_short_sentence(by_name, init, count, said):
     assert said in lead and len(lead.split()) <= 20 and lead.count(".") == 1
 
 
-@pytest.mark.parametrize(
-    ("values", "shown"),
-    [
-        ([619.55, 3618.2, 0.012345], ["620", "3,618", "0.0123"]),
-        ([78.851, 78.856], ["78.85", "78.86"]),
-        ([619.55, 619.55 + 1e-11], ["620", "620"]),
-    ],
-)
-def test_scores_have_just_enough_digits(values, shown):
-    assert list(scores(values).values()) == shown
-
-
 @pytest.mark.parametrize(("lang", "name"), [("en", "score L"), ("ja", "スコア L")])
 def test_l_is_always_called_the_score(lang, name):
     said = " ".join(each for key, each in catalogue(lang).items() if key.startswith("compare."))
@@ -343,7 +330,10 @@ def test_the_class_plans_links_open_and_its_figures_are_the_runs(open_app):
     racers = [
         run(POINTS, 5, init, seed=4).inertia for init in ("random-points", "greedy-k-means++")
     ]
-    assert "about {}, and greedy k-means++ at about {}.".format(*scores(racers).values()) in plan
+    assert (
+        "about {}, and greedy k-means++ at about {}.".format(*map(told_apart(racers).get, racers))
+        in plan
+    )
     assert run(POINTS, 5, "random-points", seed=5).inertia == pytest.approx(racers[1])
     [summary] = summarise(stream_outcomes(POINTS, 5, ["random-points"]))
     assert f"in {summary.good.value:.0%} of runs" in plan and summary.restarts == 5

@@ -14,7 +14,7 @@ from kmeans_ui.shell.upload.receiving import option_words
 from kmeans_ui.texts import Texts, literal
 
 _ROWS_ASIDE = ("skipped_rows", "totals_left_out", "second_table")
-_ROWS_NAMED = 12
+ROWS_NAMED = 12
 _CELLS_NAMED, _COLUMNS_NAMED = 5, 8
 
 
@@ -60,7 +60,7 @@ def dropped_note(table: Table, data: OwnData, text: Texts) -> str:
     dropped, fills = data.prepared.dropped, data.prepared.preparation.fill_gaps
     if not len(dropped):
         return ""
-    rows = row_list(table.row_numbers[dropped], _ROWS_NAMED, text)
+    rows = row_list(table.row_numbers[dropped], ROWS_NAMED, text)
     return text("data.too_few_figures" if fills else "data.dropped", count=len(dropped), rows=rows)
 
 

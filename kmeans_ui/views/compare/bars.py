@@ -10,8 +10,8 @@ from kmeans_core.comparison import REFERENCE
 from kmeans_core.summary import GOOD_EXCESS, Summary
 from kmeans_ui.shell.figures import show_chart
 from kmeans_ui.shell.visit import apply
-from kmeans_ui.texts import Texts, percent
-from kmeans_ui.views.compare.starts import name_of, scores
+from kmeans_ui.texts import Texts, percent, told_apart
+from kmeans_ui.views.compare.starts import name_of
 
 _MUCH_WORSE = 0.2
 # Blue against orange suits colour-blind eyes, and neighbours differ in lightness too.
@@ -24,7 +24,7 @@ def show_bars(summaries: Sequence[Summary], best: float, text: Texts) -> None:
         summaries, key=lambda each: (each.init == REFERENCE, -each.good.value, -each.deterministic)
     )
     seeds = [seeds_by_kind(summary) for summary in rows]
-    facts = {"score": scores([best])[best], "limit": percent(_MUCH_WORSE)}
+    facts = {"score": told_apart([best])[best], "limit": percent(_MUCH_WORSE)}
     keys = (
         f'<span><span style="color:{colour}" aria-hidden="true">■</span> '
         f"{text(f'compare.kind.{kind}', **facts)}</span>"

@@ -20,8 +20,8 @@ from kmeans_ui.session.settings import EVERY_START, Settings
 from kmeans_ui.shell.figures import show_chart
 from kmeans_ui.shell.widgets import does
 from kmeans_ui.shell.work import result_of
-from kmeans_ui.texts import Texts, percent
-from kmeans_ui.views.compare.starts import Row, choose_start, scores
+from kmeans_ui.texts import Texts, percent, told_apart
+from kmeans_ui.views.compare.starts import Row, choose_start
 from kmeans_ui.views.compare.trials import (
     current_trials,
     show_seed_count,
@@ -55,7 +55,7 @@ def show_gallery(s: Settings, data: Dataset, controls: Row) -> None:
         )
     shown = gallery(endings)
     st.markdown(" ".join(_headline(runs, endings, shown, text)))
-    score = scores([best.inertia, *(ending.example.inertia for ending in shown)])
+    score = told_apart([best.inertia, *(ending.example.inertia for ending in shown)])
     for index, ending in enumerate(shown):
         if index % _ACROSS == 0:
             columns = st.columns(_ACROSS)

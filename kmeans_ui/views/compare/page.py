@@ -4,7 +4,7 @@ import streamlit as st
 
 from kmeans_ui.compute.sources import data_of
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.widgets import tie
+from kmeans_ui.shell.widgets import segmented, tie
 from kmeans_ui.views.compare.gallery import show_gallery
 from kmeans_ui.views.compare.many_seeds import show_many_seeds
 from kmeans_ui.views.compare.race import show_race
@@ -22,12 +22,8 @@ _VIEWS = {
 def show_compare(s: Settings) -> None:
     names = {view: s.text(f"compare.view.{view}") for view in _VIEWS}
     controls = st.container(horizontal=True, vertical_alignment="center")
-    controls.segmented_control(
-        s.text("compare.views"),
-        list(names),
-        format_func=names.__getitem__,
-        label_visibility="collapsed",
-        **tie("compare", s.compare, lambda s, view: s.but(compare=view or s.compare, replay=None)),
-    )
+    tied = tie("compare", s.compare, lambda s, view: s.but(compare=view or s.compare, replay=None))
+    # Not required: a second click on the view's name leaves its replay.
+    segmented(controls, s.text("compare.views"), names, required=False, **tied)
     controls.space("stretch")
     (show_replay if s.replay else _VIEWS[s.compare])(s, data_of(s), controls)

@@ -22,8 +22,8 @@ from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import bind, does
 from kmeans_ui.shell.work import result_of
-from kmeans_ui.texts import Texts, number, percent
-from kmeans_ui.views.compare.starts import Row, choose_start, new_starts_button, scores
+from kmeans_ui.texts import Texts, number, percent, told_apart
+from kmeans_ui.views.compare.starts import Row, choose_start, new_starts_button
 
 _FARTHEST = "farthest-first"
 # Each shaded pick holds a number for every point, and measures every point afresh.
@@ -178,5 +178,5 @@ def _rings(trace: Trace, cluster: int, rows: set[int]) -> tuple[Mark, ...]:
     if points.size * trace.k > _MOST_LABELLED_WORK:
         return tuple(Mark("ring", points[row], label="?") for row in sorted(rows))
     left = {row: nearest(points, np.vstack([placed, points[row]]))[1].sum() for row in rows}
-    score = scores(left.values())
+    score = told_apart(left.values())
     return tuple(Mark("ring", points[row], label=score[left[row]]) for row in sorted(rows))

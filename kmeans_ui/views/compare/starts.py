@@ -1,6 +1,4 @@
-"""What the views share in naming starts and scores, and in choosing starts."""
-
-from collections.abc import Collection
+"""What the views share in naming and choosing starts."""
 
 import streamlit as st
 
@@ -8,26 +6,15 @@ from kmeans_core.comparison import REFERENCE
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import EVERY_START, Settings
 from kmeans_ui.shell.widgets import bind, does
-from kmeans_ui.texts import Texts, number
+from kmeans_ui.texts import Texts
 
 Row = st.delta_generator.DeltaGenerator  # the line above a view, which holds its controls
-_MOST_DIGITS = 9  # beyond these, scores differ by rounding alone
 
 
 def name_of(init: str, text: Texts) -> str:
     if init == EVERY_START:
         return text("compare.every_start")
     return "scikit-learn KMeans" if init == REFERENCE else text(f"names.init.{init}.name")
-
-
-def scores(values: Collection[float]) -> dict[float, str]:
-    """Each L in three digits or as a whole number, or in as many as tell them apart."""
-    distinct = len({number(value, _MOST_DIGITS) for value in values})
-    for digits in range(3, _MOST_DIGITS + 1):
-        shown = {value: number(value, digits) for value in values}
-        if len(set(shown.values())) >= distinct:
-            break
-    return shown
 
 
 def choose_start(s: Settings, setting: str, inits: list[str]) -> None:

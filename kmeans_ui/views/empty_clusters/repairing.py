@@ -7,7 +7,7 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_ui.player import Mark, Options, Reel, brief
 from kmeans_ui.session.settings import MOST_PANELS, Settings
 from kmeans_ui.shell.figures import show_table
-from kmeans_ui.shell.widgets import tie
+from kmeans_ui.shell.widgets import segmented, tie
 from kmeans_ui.texts import Texts, number
 from kmeans_ui.views.empty_clusters.examples import (
     BREAKING_SEED,
@@ -105,14 +105,8 @@ def show_origin(s: Settings) -> str:
     labels = {name: text(f"lesson.origin.{name}", shift=shift) for name, shift in SHIFTS.items()}
     example = examples[s.zero]
 
-    show_task(text("lesson.origin.task")).segmented_control(
-        text("lesson.origin.choose"),
-        list(SHIFTS),
-        format_func=labels.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **tie("zero", s.zero, lambda s, name: s.but(zero=name, step="last")),
-    )
+    tied = tie("zero", s.zero, lambda s, name: s.but(zero=name, step="last"))
+    segmented(show_task(text("lesson.origin.task")), text("lesson.origin.choose"), labels, **tied)
     zero = Mark("cross", np.zeros(2), label=text("lesson.origin.zero"))
     reel = marked(_story_of_waiting(example, text), range(example.failing_step + 1), zero)
     play(s, example.data, [reel], Options(side="numbers"))

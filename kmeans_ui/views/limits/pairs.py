@@ -21,7 +21,7 @@ from kmeans_ui.player.dataset import Dataset, from_sample
 from kmeans_ui.player.narration import PLACED
 from kmeans_ui.player.relatives import Step, frames_of, narrated
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.widgets import tie
+from kmeans_ui.shell.widgets import segmented, tie
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
 
@@ -110,14 +110,8 @@ def choose(
     line: DeltaGenerator, s: Settings, name: str, chosen: Any, labels: dict[Any, str]
 ) -> None:
     """A screen's one control."""
-    line.segmented_control(
-        s.text(f"limits.choose.{name}"),
-        list(labels),
-        format_func=labels.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **tie(f"{s.part}_{name}", chosen, lambda s, value: s.but(**{name: value})),
-    )
+    tied = tie(f"{s.part}_{name}", chosen, lambda s, value: s.but(**{name: value}))
+    segmented(line, s.text(f"limits.choose.{name}"), labels, **tied)
 
 
 def choose_shape(line: DeltaGenerator, s: Settings, shapes: Sequence[str]) -> str:

@@ -116,11 +116,9 @@ def _offer_centroids(s: Settings, segments: Segments, upload: Upload | None, nam
     frame = pd.DataFrame(_rounded(places), columns=list(transform.columns))
     frame.insert(0, size, segments.sizes)
     frame.insert(0, cluster, range(segments.k))
-    separator = export.separator_for(upload.table) if upload else ","
-    has_commas = upload and separator == ";" and upload.table.read_as.number_format == "comma"
-    decimal = "," if has_commas else "."
+    marks = export.marks_for(upload.table) if upload else (",", ".")
     st.markdown(s.text("results.centroids_file_note"))
-    builds = (lambda: export.to_csv(frame, separator, decimal), lambda: export.to_excel(frame))
+    builds = (lambda: export.to_csv(frame, *marks), lambda: export.to_excel(frame))
     _offer(s.text, "centroids", name, builds, s.file, "")
 
 

@@ -18,8 +18,6 @@ from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts, number, percent
 from kmeans_ui.views.results.downloads import offer_own_rows
 
-_ROWS_NAMED = 12
-
 
 def show_reuse(s: Settings, found: Found | None) -> None:
     text = s.text
@@ -93,7 +91,7 @@ def _show_labelled(segments: Segments, upload: Upload, text: Texts) -> None:
             upload, model.transform.columns, text
         )
         if len(far := table.row_numbers[rows.kept[rows.far]]):
-            listed = notes.row_list(far, _ROWS_NAMED, text)
+            listed = notes.row_list(far, notes.ROWS_NAMED, text)
             warnings.insert(0, text("results.reuse.far", count=len(far), rows=listed))
         if warnings:
             st.warning("\n\n".join(warnings))

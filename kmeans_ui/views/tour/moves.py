@@ -8,12 +8,12 @@ from kmeans_core.data.preparing import Scaled
 from kmeans_ui.player import Frame, Mark
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session.settings import TOUR_K, Settings
-from kmeans_ui.shell.widgets import bind, tie
+from kmeans_ui.shell.widgets import bind, segmented, tie
 from kmeans_ui.texts import number, told_apart
 from kmeans_ui.views.lesson import show_task
 from kmeans_ui.views.tour.scenes import best_run, penguins, play_frames, said, scored
 
-_GUESSES = (1, 2, 3, 4, 5)
+_GUESSES = {count: str(count) for count in range(1, 6)}
 _FEW = [0, 12, 13, 18, 27, 83]  # a few Adélie penguins, whose squares can be told apart
 _OFF_CENTRE = (0.5, 0.35)
 _NO_CENTROIDS = np.empty((0, 2))
@@ -21,12 +21,9 @@ _NO_CENTROIDS = np.empty((0, 2))
 
 def show_dots(s: Settings) -> str:
     data, text = penguins(), s.text
-    show_task(text("tour.dots.task")).segmented_control(
-        text("tour.dots.guess"),
-        _GUESSES,
-        label_visibility="collapsed",
-        **tie("guess", s.guess or None, lambda s, guess: s.but(guess=guess)),
-    )
+    line = show_task(text("tour.dots.task"))
+    tied = tie("guess", s.guess or None, lambda s, guess: s.but(guess=guess))
+    segmented(line, text("tour.dots.guess"), _GUESSES, required=False, **tied)
     row = int(data.points[:, 0].argmax())
     bill, flipper = data.scaled.to_original(data.points[row]).tolist()
     sentence = text("tour.dots.one", bill=number(bill, 3), flipper=number(flipper, 3))
@@ -45,14 +42,7 @@ def show_score(s: Settings) -> str:
     task = show_task(text("tour.score.task" if s.placed else "tour.score.place"))
     frame = Frame("init", "", _NO_CENTROIDS)
     if s.placed:
-        task.segmented_control(
-            text("tour.score.drawn_as"),
-            list(ways),
-            format_func=ways.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **bind(s, "drawn_as"),
-        )
+        segmented(task, text("tour.score.drawn_as"), ways, **bind(s, "drawn_as"))
         frame = said(now := scored("init", data, np.array(s.placed)), _progress(s, data, now))
     play_frames(s, data, [frame], movable=True, k=TOUR_K, switches=(s.drawn_as,))
     best = number(best_run(data, TOUR_K).inertia, 3)
