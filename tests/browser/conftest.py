@@ -19,7 +19,7 @@ def browser():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
         expect.set_options(timeout=PATIENCE_MS / 2)
         # For nginx's test certificate. A context's own option misses a download in a frame.
-        yield launch(playwright, "--allow-insecure-localhost")
+        yield launch(playwright, "--ignore-certificate-errors")
 
 
 @pytest.fixture(scope="session")

@@ -96,7 +96,10 @@ class Visitor:
         self.button(item).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        box = self.page.get_by_role("combobox", name=label)
+        box.hover()  # this scrolls to it, which would close an open list
+        self.page.wait_for_function("!document.getAnimations().length")
+        box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def fill(self, label, value):
