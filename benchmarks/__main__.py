@@ -15,6 +15,7 @@ def main() -> None:
         "backends",
         "scaling",
         "segments",
+        "methods",
         "comparison",
         "tables",
         "browser",
@@ -22,6 +23,7 @@ def main() -> None:
         "lessons",
         "classroom",
         "hall",
+        "memory",
     )
     for name, *arguments in [*([name] for name in plain), *with_sets]:
         print(f"\n## {name}\n", flush=True)

@@ -1,7 +1,8 @@
-"""Times the lessons' screens, and steps with a photo and with a mixture, in Chromium."""
+"""Times the lessons' screens, steps with a photo and with a mixture, and saving, in Chromium."""
 
 import io
 import time
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -36,6 +37,7 @@ def main() -> None:
             address = f"/{LIMITS}?part=none&n=20000&data_seed=7&rival={rival}"
             page = open_page(browser, server.url + address, PLAYER_DRAWN)
             _time_steps(f"k-means beside the {rival}, {rows} points", page, _go_on(page, "yours"))
+        _time_saving(open_page(browser, f"{server.url}/?n=5000&k=8&data_seed=7", PLAYER_DRAWN))
 
 
 def _go_on(page: Page, screen: str) -> float:
@@ -71,6 +73,19 @@ def _time_steps(name: str, page: Page, ready: float) -> None:
     steps = repeat(page, "step()", 8, 900)
     print_row([name, f"{ready:.2f}", f"{median(steps):.0f}", f"{max(steps):.0f}"])
     page.close()
+
+
+def _time_saving(page: Page) -> None:
+    steps = page.get_by_role("slider", name="Step").get_attribute("max")
+    print_head(f"Saving a run of {steps} steps on 5,000 points", "What", "Seconds", "MB")
+    for item in ("This step", "All steps in one figure", "Animation", "Run that plays offline"):
+        page.wait_for_timeout(1000)
+        page.locator("summary", has_text="Save").click()
+        began = time.perf_counter()
+        with page.expect_download() as event:
+            page.get_by_role("button", name=item).click()
+        size = Path(event.value.path()).stat().st_size
+        print_row([item, f"{time.perf_counter() - began:.1f}", f"{size / 1e6:.1f}"])
 
 
 if __name__ == "__main__":
