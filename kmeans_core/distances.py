@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from kmeans_core.backend import backend_for
 from kmeans_core.checks import Floats, Integers, Points, as_floats, check_centroids, check_points
+from kmeans_core.parallel import stop_if_cancelled
 
 
 def nearest(points: ArrayLike | Points, centroids: ArrayLike) -> tuple[Integers, Floats]:
@@ -22,7 +23,7 @@ def nearest_labels(data: Points, centroids: Floats) -> Integers:
     loop = backend_for(data.values.size * len(centroids)).loop(data, centroids, 0)
     if some_retired:
         loop.retired[:] = missing.any(axis=1)
-    loop.advance(0)
+    loop.advance(0, stop_if_cancelled)
     return loop.labels
 
 

@@ -1,7 +1,7 @@
 """The NumPy backend: what runs without Numba, and what the tests hold fast/ to."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class Loop:
         self._sizes: list[Integers] = [np.zeros(len(start), np.int64)]
         self._changes = [np.empty((0, 2), np.int32)] * 2
 
-    def advance(self, last_update: int) -> Assignment | None:
+    def advance(self, last_update: int, tick: Callable[[], None]) -> Assignment | None:
         """Make the next assign. None if it changed no label."""
         self._centroids.append(self._working.copy())
         self._working[self.retired] = np.inf  # as NaN, it would win every point
@@ -122,14 +122,23 @@ class Seeding:
         """k-means++: fill rows[1:], each with the best of the candidates that its shares draw."""
         for pick in range(1, len(rows)):
             tick()
-            self.add(rows[pick - 1])
-            self.draw(shares[pick], candidates[pick])
-            rows[pick] = candidates[pick, self.best(candidates[pick]) if shares.shape[1] > 1 else 0]
+            make_picks(self, shares, candidates, rows, pick, pick + 1)
 
     def _weights_with(self, rows: Sequence[int] | Integers) -> Floats:
         distances = np.zeros((len(rows), len(self.weights)))
         distances[:, : len(self.points)] = lloyd.squared_distances(self.points, self.points[rows]).T
         return np.minimum(distances, self.weights)
+
+
+def make_picks(
+    seeding: Any, shares: Floats, candidates: Integers, rows: Integers, first: int, last: int
+) -> None:
+    """Fill rows[first:last]. fast/ compiles this very function, for its own kind of seeding."""
+    for pick in range(first, last):
+        seeding.add(rows[pick - 1])
+        seeding.draw(shares[pick], candidates[pick])
+        best = seeding.best(candidates[pick]) if shares.shape[1] > 1 else 0
+        rows[pick] = candidates[pick, best]
 
 
 def _tile_totals(weights: Floats) -> Floats:

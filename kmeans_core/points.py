@@ -29,8 +29,8 @@ class Points:
     ) -> None:
         self.values = values  # (n, d), read-only
         self.columns = columns  # their names, if they came from a DataFrame
-        # The float32 prefilter works on (values - centre) * scale.
-        self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_median(values)
+        # The prefilter works on (values - centre) * scale.
+        self.centre = values[0].copy() if values.size <= _TINY_TABLE else _rough_middle(values)
         self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
         self._known_distinct = 1
 
@@ -46,9 +46,14 @@ class Points:
         return count
 
 
-def _rough_median(values: Floats) -> Floats:
-    sample = np.sort(values[:: len(values) // 16 + 1], axis=0)
-    median: Floats = sample[len(sample) // 2]
+def _rough_middle(values: Floats) -> Floats:
+    """The median of a few means. Their noise adds up over the columns, so wide rows need more."""
+    n, d = values.shape
+    groups = min(n, 9)
+    each = min(1 + d // 24, n // groups)
+    sample = values[:: n // (groups * each)][: groups * each]
+    means = sample if each == 1 else sample.reshape(each, groups, d).sum(axis=0) / each
+    median: Floats = np.sort(means, axis=0)[groups // 2]
     return median
 
 

@@ -63,7 +63,7 @@ def run(
     sole_clusters: set[int] = set()
     stop: Stop = "converged"
     updates, stride = -1, 1 + _WORK_A_CALL // (n * (d + 6) * (k + 16))
-    while now := loop.advance(min(max_iter, updates + stride)):
+    while now := loop.advance(min(max_iter, updates + stride), context.tick):
         context.done = updates = now.updates
         remedies: list[Remedy] | None = []
         sizes = enumerate(now.sizes.tolist())

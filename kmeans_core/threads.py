@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
+
+R = TypeVar("R")
 
 _WORTH_A_THREAD = 200_000  # work, in nanoseconds or so, that repays waking a thread
 _LIMIT_VARIABLES = ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS")  # joblib sets both in its workers
@@ -82,6 +84,19 @@ def share(task: Callable[[int, int], object], size: int, work: int) -> None:
             task(*span)
         else:
             helper.result()
+
+
+def in_background(task: Callable[..., R], *arguments: object) -> Future[R]:
+    return _pool().submit(task, *arguments)
+
+
+def wait_for(result: Future[R], tick: Callable[[], None]) -> R:
+    """In short waits, so that `tick` can cancel, and since Ctrl-C interrupts none on Windows."""
+    while not result.done():
+        tick()
+        with suppress(TimeoutError):
+            result.exception(timeout=0.1)
+    return result.result()
 
 
 def start_helpers(task: Callable[[int], object], size: int) -> None:

@@ -4,16 +4,20 @@ import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import extending
 from numba.core import cgutils
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 F = TypeVar("F", bound=Callable[..., Any])
+# Kernels pass each other np.int64(0): for a literal 0, Numba would compile the callee again.
+Index = int | np.int64
 
 IS_SWITCHED_OFF = bool(numba.config.DISABLE_JIT)
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
@@ -74,6 +78,22 @@ def inline(function: F) -> F:
     """A part of kernels, compiled into each of its callers."""
     options = {"forceinline": True, "error_model": "numpy", "_nrt": False}
     return cast(F, extending.register_jitable(**options)(function))
+
+
+def method_of(kind: type) -> Callable[[F], F]:
+    """Let compiled code call a function as a method of a named tuple of this kind."""
+
+    def define(function: F) -> F:
+        @wraps(function)
+        def choose(instance: Any, *_: Any) -> F | None:
+            return function if instance.instance_class is kind else None
+
+        options = {"error_model": "numpy", "_nrt": False}
+        name = function.__name__.lstrip("_")
+        extending.overload_method(numba.types.BaseNamedTuple, name, jit_options=options)(choose)
+        return function
+
+    return define
 
 
 def call_function(builder: Any, name: str, result: Any, *args: Any) -> Any:

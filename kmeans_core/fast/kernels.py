@@ -8,11 +8,23 @@ import math
 
 import numpy as np
 
-from kmeans_core.fast.compiling import inline, kernel
-from kmeans_core.fast.prefilter import prefilter, set_weights
-from kmeans_core.fast.shard_sync import IDLE, READY, TAKEN, change_status, yield_core
-from kmeans_core.fast.simd import WIDTH
-from kmeans_core.fast.state import FIRST_NAN, HIGH, LOGGED, LOW, PEAK, UPDATES, Counts, State
+from kmeans_core.fast.compiling import Index, inline, kernel
+from kmeans_core.fast.packing import WIDE, Singles, pack
+from kmeans_core.fast.prefilter import floor_of, prefilter_narrow, prefilter_wide, set_weights
+from kmeans_core.fast.shard_sync import IDLE, READY, TAKEN, change_status, is_dismissed, yield_core
+from kmeans_core.fast.simd import WIDTH, add_in_any_order, lowest_bit
+from kmeans_core.fast.state import (
+    FIRST_NAN,
+    HIGH,
+    LABEL,
+    LEAD,
+    LOGGED,
+    LOW,
+    PEAK,
+    UPDATES,
+    Counts,
+    State,
+)
 from kmeans_core.points import Floats, Integers
 
 _ROUNDING = 2.0**-51
@@ -21,36 +33,33 @@ _CANCELLATION = 2.0**30
 
 
 @inline
-def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
+def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int, exactly: bool) -> float:
+    """Added up `exactly` as lloyd.py does, or in any order, which is quicker on wide rows."""
     distance = 0.0
     for axis in range(a.shape[1]):
         difference = a[row_a, axis] - b[row_b, axis]
-        distance += difference * difference
+        square = difference * difference
+        distance = distance + square if exactly else add_in_any_order(distance, square)
     return distance
 
 
 @inline
-def _distance_or_more(a: Floats, row_a: int, b: Floats, row_b: int, limit: float) -> float:
-    """The squared distance, or a part of its sum that is already past the limit.
+def _size_bits(value: float) -> int:
+    """Without a sign, floats sort as their bits do, NaN last. Loops take a max of those faster."""
+    return int(np.float64(value).view(np.int64) & 0x7FFF_FFFF_FFFF_FFFF)
 
-    Using this for _squared_distance() too makes runs on 64 columns a fifth slower.
-    """
-    distance = 0.0
-    for axis in range(a.shape[1]):
-        difference = a[row_a, axis] - b[row_b, axis]
-        distance += difference * difference
-        if axis % 8 == 7 and distance > limit:
-            break
-    return distance
+
+@inline
+def _from_bits(bits: int) -> float:
+    return float(np.int64(bits).view(np.float64))
 
 
 @kernel
-def largest(bits: Counts) -> np.float64:
-    """The largest size of these floats. Without a sign they sort as their bits do, NaN last."""
+def largest(values: Floats) -> float:
     found = 0
-    for place in range(len(bits)):
-        found = max(found, bits[place] & 0x7FFF_FFFF_FFFF_FFFF)
-    return np.int64(found).view(np.float64)
+    for place in range(len(values)):
+        found = max(found, _size_bits(values[place]))
+    return _from_bits(found)
 
 
 @kernel
@@ -59,26 +68,60 @@ def measure(
 ) -> None:
     """Fill out[first:last] with each point's squared distance to the centroid of its label."""
     points, labels, out = points[first:last], labels[first:last], out[first:last]
+    if points.shape[1] >= WIDE:
+        rest = len(points) % 4
+        for row in range(rest, len(points), 4):
+            _measure_four(points[row:], centroids, labels[row:], out[row:])
+        points = points[:rest]
     for row in range(len(points)):
-        label = np.uint32(labels[row])
-        if label < len(centroids):
-            out[row] = _squared_distance(points, row, centroids, int(label))
-        else:
-            out[row] = math.nan
+        out[row] = _squared_distance(points, row, centroids, _clip(labels[row], centroids), True)
+    for row in range(len(labels)):
+        out[row] = out[row] if np.uint32(labels[row]) < len(centroids) else math.nan
 
 
 @inline
-def _decide(points: Floats, row: int, centroids: Floats, likely: int) -> tuple[int, float]:
-    """The nearest centroid by exact differences, and a lower bound on its lead over the next."""
-    label, best, second = 0, math.inf, math.inf
-    limit = 2 * _squared_distance(points, row, centroids, likely)
+def _clip(label: int, centroids: Floats) -> int:
+    return int(min(np.uint32(label), np.uint32(len(centroids) - 1)))
+
+
+@inline
+def _measure_four(points: Floats, centroids: Floats, labels: Integers, out: Floats) -> None:
+    """Each addition of an exact sum waits for the one before, so four take as long as one."""
+    p, q = centroids[_clip(labels[0], centroids)], centroids[_clip(labels[1], centroids)]
+    r, s = centroids[_clip(labels[2], centroids)], centroids[_clip(labels[3], centroids)]
+    a = b = c = e = 0.0
+    for axis in range(points.shape[1]):
+        a += (points[0, axis] - p[axis]) ** 2
+        b += (points[1, axis] - q[axis]) ** 2
+        c += (points[2, axis] - r[axis]) ** 2
+        e += (points[3, axis] - s[axis]) ** 2
+    out[0], out[1], out[2], out[3] = a, b, c, e
+
+
+@inline
+def _decide(
+    point: Floats,
+    centroids: Floats,
+    tile: Singles,
+    words: int,
+    slot: int,
+    unscale: float,
+    exactly: bool,
+) -> tuple[int, float]:
+    """The nearest centroid by differences, and a lower bound on its lead over the next."""
+    label, best, second, limit = 0, math.inf, math.inf, math.inf
+    d, likely = point.shape[1], int(tile[LABEL, slot])
+    if d >= WIDE:
+        limit = _squared_distance(point, 0, centroids, likely, False) * 1.001 + _UNDERFLOW**2
     for cluster in range(len(centroids)):
-        distance = _distance_or_more(points, row, centroids, cluster, limit)
+        distance = floor_of(tile, words, slot, cluster) * unscale * unscale if d >= WIDE else 0.0
+        if not distance > limit:
+            distance = _squared_distance(point, 0, centroids, cluster, exactly)
         if distance < best:
             label, best, second = cluster, distance, best
         elif distance < second:
             second = distance
-    error = (points.shape[1] + 4) * _ROUNDING
+    error = (d + 4) * _ROUNDING
     return label, math.sqrt(second) * (1 - error) - math.sqrt(best) * (1 + error) - _UNDERFLOW
 
 
@@ -139,7 +182,7 @@ def begin_assign(state: State, status: Counts) -> None:
     state.counters[FIRST_NAN] = -1
     longest = second = 0.0
     for cluster in range(k - 1, -1, -1):
-        move = math.sqrt(_squared_distance(centroids, cluster, before, cluster))
+        move = math.sqrt(_squared_distance(centroids, cluster, before, cluster, False))
         if state.retired[cluster]:
             move = 0.0
         elif math.isnan(move):
@@ -165,70 +208,95 @@ def _queue_due_rows(state: State, start: int, stop: int) -> int:
         for row in range(len(labels)):
             queue[row] = row
         return len(labels)
-    due = np.uint64(0)
-    for row in range(len(labels)):
-        queue[due] = row
-        due += np.uint64(margins[row] <= drift[labels[row]])
-    return int(due)
+    due = 0
+    for first in range(0, len(labels), WIDTH):
+        # Noted as bits, since a branch for each row would be mispredicted.
+        tile_labels, tile_margins, bits = labels[first:], margins[first:], 0
+        for slot in range(min(WIDTH, len(tile_labels))):
+            bits |= int(tile_margins[slot] <= drift[tile_labels[slot]]) << slot
+        while bits:
+            queue[np.uint64(due)] = first + lowest_bit(bits)
+            due, bits = due + 1, bits & bits - 1
+    return due
+
+
+@kernel
+def _settle(
+    point: Floats, centroids: Floats, tile: Singles, words: int, slot: int, unscale: float
+) -> float:
+    """Put the label of a row that the prefilter left in doubt in the tile. Returns its lead."""
+    label, lead = 0, 0.0
+    if point.shape[1] >= WIDE:
+        label, lead = _decide(point, centroids, tile, words, slot, unscale, False)
+    if not lead > 0:
+        label, lead = _decide(point, centroids, tile, words, slot, unscale, True)
+    tile[LABEL, slot] = label
+    return lead
 
 
 @inline
-def _assign_shard(state: State, shard: int) -> None:
+def _assign_shard(state: State, status: Counts, shard: int) -> None:
     start, stop = _span(state, shard)
     points, labels = state.points[start:stop], state.labels[start:stop]
     queue, margins = state.queue[start:stop], state.margins[start:stop]
+    packed, words = state.packed[start:stop], state.packed.shape[1]
     sums, counts, tile = state.sums[shard], state.counts[shard], state.tiles[shard]
     updates, first_nan = state.counters[UPDATES], state.counters[FIRST_NAN]
     centroids, drift = state.centroids[updates], state.drift[0]
     d, unscale, will_update = points.shape[1], 1 / state.scale, len(state.centroids) > 1
-    found, leads, donors = tile[d], tile[d + 1], state.donors[shard]
+    found, leads = tile[LABEL], tile[LEAD]
     due, moved = _queue_due_rows(state, start, stop), np.uint64(0)
     for first in range(0, due, WIDTH):
+        if is_dismissed(status):
+            break
         rows = queue[first : min(first + WIDTH, due)]
-        prefilter(points, queue[first:due], state.centre, state.scale, state.weights, tile)
-        before = moved
+        if d < WIDE:
+            prefilter_narrow(points, rows, state.centre, state.scale, state.weights, tile)
+        else:
+            for slot in range(0 if updates else len(rows)):
+                pack(points[rows[slot]], state.centre, state.scale, packed[rows[slot]])
+            prefilter_wide(packed, queue[first:due], d, len(centroids), state.weights, tile)
+        movers = 0 if updates else (1 << len(rows)) - 1  # a bit for each slot
         for slot in range(len(rows)):
-            row = rows[slot]
-            label, lead = np.uint32(found[slot]), float(np.float64(leads[slot])) * unscale
+            row, lead = rows[slot], float(np.float64(leads[slot])) * unscale
             if first_nan >= 0:
-                label = np.uint32(first_nan)
+                found[slot] = first_nan
             elif not lead > 0:
-                decided, lead = _decide(points, row, centroids, int(label))
-                label = np.uint32(decided)
+                lead = _settle(points[row : row + 1], centroids, tile, words, slot, unscale)
+            label = np.uint32(found[slot])
             margins[row] = (drift[label] + lead) * (1 - _ROUNDING)
-            # No branch, which would be mispredicted: always write, and count only if it moved.
-            queue[moved], donors[moved - before] = row, labels[row]
-            moved += np.uint64((label != labels[row]) | (updates == 0))
-            labels[row] = label
-        rows = queue[before:moved]
-        for place in range(len(rows)):
-            row = rows[place]
-            counts[labels[row]] += 1
-            if will_update:
-                _add(sums, labels[row], points, row, 1.0)
+            movers |= int(label != labels[row]) << slot
+        while movers:
+            slot, movers = lowest_bit(movers), movers & movers - 1
+            row, label = rows[slot], np.uint32(found[slot])
             if updates:
-                counts[donors[place]] -= 1
-                _add(sums, donors[place], points, row, -1.0)
+                counts[labels[row]] -= 1
+                _add(sums, labels[row], points, row, -1.0)
+            counts[label] += 1
+            if will_update:
+                _add(sums, int(label), points, row, 1.0)
+            labels[row], queue[moved] = label, row
+            moved += np.uint64(1)
     for row in range(0 if updates else len(labels)):
         state.first_labels[start:stop][row] = labels[row]
     state.moved[shard] = moved
 
 
-@inline
-def assign_shards(state: State, status: Counts, first: int) -> None:
+@kernel
+def assign_shards(state: State, status: Counts, first: Index) -> None:
     """Assign every free shard. Each thread starts at its own `first`, which is in its cache."""
     shards = len(state.sums)
     for offset in range(shards):
-        shard = (first + offset) % shards
+        shard = int(first + offset) % shards
         if change_status(status, shard, READY, TAKEN):
-            _assign_shard(state, shard)
+            _assign_shard(state, status, shard)
             change_status(status, shard, TAKEN, IDLE)
 
 
 @kernel
 def help_assign(state: State, status: Counts, first: int) -> None:
     """What a helper thread does until it is dismissed."""
-    while change_status(status, len(state.sums), IDLE, IDLE):
+    while not is_dismissed(status):
         assign_shards(state, status, first)
         yield_core()
 
@@ -292,24 +360,28 @@ def _divide(high: float, low: float, count: int) -> float:
 def _take_means(state: State, step: int, means: Floats) -> bool:
     """Fill in the means, NaN for 0/0. False if removing an outlier cost a sum its digits."""
     sums, sound = state.sums, True
+    highs, lows = sums[0, -2, HIGH], sums[0, -2, LOW]  # among the unused places
     for cluster in range(len(means)):
-        size, peak, largest = state.sizes[step, cluster], 0.0, 0.0
-        for axis in range(means.shape[1]):
-            high = low = 0.0
-            for shard in range(len(sums)):
-                high, lost = _two_sum(high, sums[shard, cluster, HIGH, axis])
-                low += lost + sums[shard, cluster, LOW, axis]
-                peak = max(peak, sums[shard, cluster, PEAK, axis])
-            high, low = _two_sum(high, low)
-            means[cluster, axis] = _divide(high, low, size) if size else math.nan
-            largest = max(largest, abs(high))
-        if size and peak > _CANCELLATION * largest:
+        size, mean, peak, largest = state.sizes[step, cluster], means[cluster], 0, 0
+        for axis in range(len(mean)):
+            highs[axis] = lows[axis] = 0.0
+        for shard in range(len(sums)):
+            part = sums[shard, cluster]
+            for axis in range(len(mean)):
+                highs[axis], lost = _two_sum(highs[axis], part[HIGH, axis])
+                lows[axis] += lost + part[LOW, axis]
+                peak = max(peak, _size_bits(part[PEAK, axis]))
+        for axis in range(len(mean)):
+            high, low = _two_sum(highs[axis], lows[axis])
+            mean[axis] = _divide(high, low, size) if size else math.nan
+            largest = max(largest, _size_bits(high))
+        if size and _from_bits(peak) > _CANCELLATION * _from_bits(largest):
             sound = False
     return sound
 
 
-@inline
-def move_to_means(state: State, afresh: bool) -> None:
+@kernel
+def move_to_means(state: State, afresh: bool | np.bool_) -> None:
     """Record an update. With `afresh`, the sums are first taken from the labels."""
     state.counters[UPDATES] += 1
     updates = state.counters[UPDATES]

@@ -1,6 +1,6 @@
 """Lloyd's loop, compiled. It returns to Python only when run() has something to decide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from kmeans_core.fast import kernels
 from kmeans_core.fast.compiling import inline, kernel
-from kmeans_core.fast.shard_sync import DISMISSED, new_status
+from kmeans_core.fast.shard_sync import DISMISSED, is_dismissed, new_status
 from kmeans_core.fast.state import LOGGED, UPDATES, Counts, State, new_state, with_room
 from kmeans_core.plain import Assignment, History
 from kmeans_core.points import Floats, Integers, Points, frozen
-from kmeans_core.threads import share, start_helpers
+from kmeans_core.threads import in_background, share, start_helpers, wait_for
 
-_update = kernel(kernels.move_to_means)
+_LONG_ASSIGN = 4_000_000_000  # products, which take about 0.1 s
 
 
 @kernel
@@ -22,12 +22,12 @@ def _iterate(state: State, status: Counts, last_update: int) -> bool:
     """Alternate the two steps, from an assign to an assign. True if the last changed a label."""
     while True:
         kernels.begin_assign(state, status)
-        kernels.assign_shards(state, status, 0)
-        if kernels.end_assign(state, status) == 0:
+        kernels.assign_shards(state, status, np.int64(0))
+        if is_dismissed(status) or kernels.end_assign(state, status) == 0:
             return False
         if state.counters[UPDATES] == last_update or _has_empty(state) or _is_full(state):
             return True
-        kernels.move_to_means(state, False)
+        kernels.move_to_means(state, np.bool_(False))
 
 
 @inline
@@ -51,14 +51,18 @@ class Loop:
         self._state = state = new_state(data, start, max_iter)
         self.retired, self.labels = state.retired, state.labels.view(np.int32)
 
-    def advance(self, last_update: int) -> Assignment | None:
+    def advance(self, last_update: int, tick: Callable[[], None]) -> Assignment | None:
         state = self._state
         shards = len(state.sums)
         status = new_status(shards)
         try:
             if shards > 1:
                 start_helpers(lambda first: kernels.help_assign(state, status, first), shards)
-            if not _iterate(state, status, last_update):
+            if state.points.size * (len(self.retired) + 16) < _LONG_ASSIGN:
+                has_changed = _iterate(state, status, last_update)
+            else:
+                has_changed = wait_for(in_background(_iterate, state, status, last_update), tick)
+            if not has_changed:
                 return None
         finally:
             status[shards, 0] = DISMISSED
@@ -69,7 +73,7 @@ class Loop:
         self._state = state = with_room(self._state)
         for row, cluster in transfers:
             kernels.transfer(state, row, cluster)
-        _update(state, False)
+        kernels.move_to_means(state, False)
         means: Floats = state.centroids[state.counters[UPDATES]]
         return means
 
@@ -86,7 +90,7 @@ class Loop:
 
 
 def largest(values: Floats) -> float:
-    return float(kernels.largest(frozen(values.view(np.int64).ravel())))
+    return float(kernels.largest(frozen(values.ravel())))
 
 
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
@@ -103,7 +107,7 @@ def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Float
 def cluster_means(data: Points, labels: Integers, k: int) -> Floats:
     state = new_state(data, np.zeros((k, data.values.shape[1])), max_iter=1)
     state.labels[:] = labels
-    _update(state, True)
+    kernels.move_to_means(state, True)
     return np.array(state.centroids[1])
 
 
@@ -115,7 +119,7 @@ def _read_only(given: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
 
 def warm_up(data: Points) -> None:
     loop = Loop(data, data.values, 1)
-    loop.advance(0)
+    loop.advance(0, lambda: None)
     largest(data.values)
     squared_errors(data.values, loop.update([(0, 1)]), loop.labels)
     kernels.help_assign(new_state(data, data.values, 0), new_status(1) + DISMISSED, 0)

@@ -1,12 +1,14 @@
 """plain.Seeding, compiled, with a tile of rows in each vector."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kmeans_core import plain
-from kmeans_core.fast.compiling import inline, kernel
+from kmeans_core.fast.compiling import Index, inline, kernel, method_of
 from kmeans_core.fast.simd import WIDTH, broadcast, horizontal_sum, if_less, load, store
 from kmeans_core.points import Floats, Integers, Points
 from kmeans_core.threads import share
@@ -15,9 +17,17 @@ _NUMBERS_FOR_THREADS = 400_000
 _PICKS_A_CALL = 100
 _tiles_of: WeakKeyDictionary[Points, Floats] = WeakKeyDictionary()  # for the next run on them
 
-# The points as (tiles, d, WIDTH), their weights as (tiles, WIDTH), and as (trials, tiles) what
-# each tile's weights would add up to if that trial's row were picked.
-_Arrays = tuple[Floats, Floats, Floats]
+_make_picks = kernel(plain.make_picks)
+
+
+class _Arrays(NamedTuple):
+    """To compiled code, a Seeding on one thread."""
+
+    points: Floats
+    tiles: Floats  # the points, as (tiles, d, WIDTH)
+    weights: Floats  # (tiles, WIDTH)
+    totals: Floats  # (trials, tiles): each tile's weight if that trial's row were picked
+    picked: Integers  # (1,), the latest row
 
 
 class Seeding(plain.Seeding):
@@ -25,17 +35,18 @@ class Seeding(plain.Seeding):
         super().__init__(data, trials)
         if (tiles := _tiles_of.get(data)) is None:
             tiles = _tiles_of[data] = _as_tiles(data.values)
-        self._arrays = tiles, self.weights.reshape(-1, WIDTH), np.empty((trials, len(tiles)))
+        weights, totals = self.weights.reshape(-1, WIDTH), np.empty((trials, len(tiles)))
+        self._arrays = _Arrays(self.points, tiles, weights, totals, np.empty(1, np.int64))
 
     def add(self, row: int) -> None:
         self._try(np.array([row]))
 
     def draw(self, shares: Floats, candidates: Integers) -> None:
-        _draw(self._arrays, shares, candidates)
+        _draw_rows(self._arrays, shares, candidates)
 
     def best(self, candidates: Integers) -> int:
         self._try(candidates)
-        return _best(self._arrays[2])
+        return _lowest_total(self._arrays.totals)
 
     def pick_rows(
         self, shares: Floats, candidates: Integers, rows: Integers, tick: Callable[[], None]
@@ -47,14 +58,28 @@ class Seeding(plain.Seeding):
         for first in range(1, len(rows), _PICKS_A_CALL):
             tick()
             last = min(first + _PICKS_A_CALL, len(rows))
-            _pick_rows(self.points, self._arrays, shares, candidates, rows, first, last)
+            _make_picks(self._arrays, shares, candidates, rows, first, last)
 
     def _try(self, rows: Integers) -> None:
-        share(
-            lambda first, last: _try_rows(self.points, self._arrays, rows, first, last),
-            len(self._arrays[0]),
-            self.points.size * len(rows) // 4,
-        )
+        work = self.points.size * len(rows) // 4
+        share(partial(_try_rows, self._arrays, rows), len(self._arrays.tiles), work)
+
+
+@method_of(_Arrays)
+def _add(arrays: _Arrays, row: int) -> None:
+    arrays.picked[0] = row
+    _try_rows(arrays, arrays.picked, np.int64(0), len(arrays.tiles))
+
+
+@method_of(_Arrays)
+def _draw(arrays: _Arrays, shares: Floats, candidates: Integers) -> None:
+    _draw_rows(arrays, shares, candidates)
+
+
+@method_of(_Arrays)
+def _best(arrays: _Arrays, candidates: Integers) -> int:
+    _try_rows(arrays, candidates, np.int64(0), len(arrays.tiles))
+    return _lowest_total(arrays.totals)
 
 
 def _as_tiles(points: Floats) -> Floats:
@@ -68,9 +93,9 @@ def _as_tiles(points: Floats) -> Floats:
 
 
 @kernel
-def _try_rows(points: Floats, arrays: _Arrays, rows: Integers, first: int, last: int) -> None:
+def _try_rows(arrays: _Arrays, rows: Integers, first: Index, last: int) -> None:
     """Fill in the totals of the tiles first:last. A lone row is picked, not just tried."""
-    tiles, weights, totals = arrays
+    points, tiles, weights, totals, _ = arrays
     for tile in range(first, last):
         columns, before = tiles[tile], load(weights, tile)
         for trial in range(len(rows)):
@@ -105,8 +130,8 @@ def _locate(weights: Floats, mark: float) -> tuple[int, float]:
 
 
 @kernel
-def _draw(arrays: _Arrays, shares: Floats, candidates: Integers) -> None:
-    _, weights, totals = arrays
+def _draw_rows(arrays: _Arrays, shares: Floats, candidates: Integers) -> None:
+    weights, totals = arrays.weights, arrays.totals
     whole = _sum(totals[0])
     for trial in range(len(shares)):
         tile, rest = _locate(totals[0], shares[trial] * whole)
@@ -114,34 +139,13 @@ def _draw(arrays: _Arrays, shares: Floats, candidates: Integers) -> None:
 
 
 @kernel
-def _best(totals: Floats) -> int:
+def _lowest_total(totals: Floats) -> int:
     best, lowest = 0, np.inf
     for trial in range(len(totals)):
         inertia = _sum(totals[trial])
         if inertia < lowest:
             best, lowest = trial, inertia
     return best
-
-
-@kernel
-def _pick_rows(
-    points: Floats,
-    arrays: _Arrays,
-    shares: Floats,
-    candidates: Integers,
-    rows: Integers,
-    first: int,
-    last: int,
-) -> None:
-    start, end = np.int64(0), len(arrays[0])  # a literal 0 would compile _try_rows a second time
-    for pick in range(first, last):
-        _try_rows(points, arrays, rows[pick - 1 : pick], int(start), end)
-        _draw(arrays, shares[pick], candidates[pick])
-        best = 0
-        if shares.shape[1] > 1:
-            _try_rows(points, arrays, candidates[pick], int(start), end)
-            best = _best(arrays[2])
-        rows[pick] = candidates[pick, best]
 
 
 def warm_up(data: Points) -> None:

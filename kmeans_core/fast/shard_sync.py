@@ -27,7 +27,7 @@ binding.add_symbol(_YIELD, ctypes.cast(_system_yield, ctypes.c_void_p).value)
 
 
 def new_status(shards: int) -> Counts:
-    """A row for each shard, and a last one that tells the helpers when to leave."""
+    """A row for each shard, and a last one that tells every thread when to leave."""
     return np.zeros((shards + 1, _CACHE_LINE), np.int64)
 
 
@@ -41,9 +41,23 @@ def _compare_and_swap(typing: Any, row: Any, old: Any, new: Any) -> Any:
 
 
 @intrinsic
+def _read(typing: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        status = context.make_array(row)(context, builder, args[0]).data
+        return builder.load_atomic(status, "monotonic", 8)
+
+    return types.int64(row), emit
+
+
+@intrinsic
 def yield_core(typing: Any) -> Any:
     """Offer the core to another thread."""
     return types.int32(), lambda _, builder, *__: call_function(builder, _YIELD, ir.IntType(32))
+
+
+@inline
+def is_dismissed(status: Counts) -> bool:
+    return bool(_read(status[-1]) == DISMISSED)
 
 
 @inline

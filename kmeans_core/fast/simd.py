@@ -129,11 +129,49 @@ def horizontal_sum(_: Any, a: Any) -> Any:
 
 
 @intrinsic
-def transpose_block(
-    _: Any, points: Any, rows: Any, centre: Any, scale: Any, tile: Any, slot: Any, axis: Any
-) -> Any:
-    """tile[axes, slots] = ((points[rows[slots], axes] - centre[axes]) * scale).T, BLOCK of each."""
-    return types.none(points, rows, centre, scale, tile, types.intp, types.intp), _transpose_block
+def add_in_any_order(_: Any, total: Any, term: Any) -> Any:
+    """total + term, of two floats, in a loop that the compiler may reorder: for estimates only."""
+    return total(total, total), _emit(lambda builder, a, b: builder.fadd(a, b, flags=["reassoc"]))
+
+
+@intrinsic
+def add_pair_products(_: Any, totals: Any, a: Any, b: Any) -> Any:
+    """Read each word of a and b as two int16, and add their two products to an int32 total."""
+
+    def build(builder: Any, totals: Any, a: Any, b: Any) -> Any:
+        halves, wholes = (ir.VectorType(ir.IntType(bits), 2 * WIDTH) for bits in (16, 32))
+        products = builder.mul(*(builder.sext(builder.bitcast(x, halves), wholes) for x in (a, b)))
+        even, odd = (_shuffle(builder, products, range(first, 2 * WIDTH, 2)) for first in (0, 1))
+        return builder.add(totals, _opaque(builder, builder.add(even, odd)))
+
+    return totals(totals, a, b), _emit(build)
+
+
+def _opaque(builder: Any, value: Any) -> Any:
+    """The same integers, fenced so that the compiler does not regroup the sum that made them."""
+    floats = builder.bitcast(value, ir.VectorType(ir.FloatType(), WIDTH))
+    fenced = call_function(builder, f"llvm.arithmetic.fence.v{WIDTH}f32", floats.type, floats)
+    return builder.bitcast(fenced, value.type)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest 1 of an integer."""
+    return bits(bits), _emit(lambda builder, a: builder.cttz(a, ir.IntType(1)(1)))
+
+
+@intrinsic
+def to_singles(_: Any, integers: Any) -> Any:
+    singles = ir.VectorType(ir.FloatType(), WIDTH)
+    return _VectorType(types.float32)(integers), _emit(
+        lambda builder, a: builder.sitofp(a, singles)
+    )
+
+
+@intrinsic
+def transpose_block(_: Any, table: Any, rows: Any, tile: Any, slot: Any, word: Any) -> Any:
+    """tile[words, slots] = table[rows[slots], words].T, BLOCK of each. The last row fills up."""
+    return types.none(table, rows, tile, types.intp, types.intp), _transpose_block
 
 
 def _prefetch(builder: Any, pointer: Any) -> None:
@@ -143,7 +181,7 @@ def _prefetch(builder: Any, pointer: Any) -> None:
 
 
 def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    points, rows, centre, scale, tile, slot, axis = range(7)
+    table, rows, tile, slot, word = range(5)
 
     def at(which: int, *index: Any, kind: Any = None) -> Any:
         array_type = signature.args[which]
@@ -154,22 +192,20 @@ def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> N
     def plus(which: int, offset: int) -> Any:
         return builder.add(args[which], args[which].type(offset))
 
-    wide, narrow = ir.VectorType(ir.DoubleType(), BLOCK), ir.VectorType(ir.FloatType(), BLOCK)
-    middle = builder.load(at(centre, args[axis], kind=wide), align=8)
+    kind = ir.VectorType(ir.FloatType(), BLOCK)
     length = context.make_array(signature.args[rows])(context, builder, args[rows]).nitems
-    more = builder.icmp_signed("<=", plus(slot, _AHEAD + BLOCK), length)
-    ahead = builder.select(more, plus(slot, _AHEAD), args[slot])
+    last = builder.sub(length, length.type(1))
 
-    def numbers(first: Any, offset: int) -> Any:
-        row = builder.load(at(rows, builder.add(first, first.type(offset))))
-        return at(points, builder.zext(row, first.type), args[axis], kind=wide)
+    def words(offset: int) -> Any:
+        place = plus(slot, offset)
+        place = builder.select(builder.icmp_signed("<", place, last), place, last)
+        row = builder.zext(builder.load(at(rows, place)), place.type)
+        return at(table, row, args[word], kind=kind)
 
     lines = []
     for offset in range(BLOCK):
-        _prefetch(builder, numbers(ahead, offset))
-        line = builder.fsub(builder.load(numbers(args[slot], offset), align=8), middle)
-        line = builder.fmul(line, _repeat(builder, args[scale], BLOCK))
-        lines.append(builder.fptrunc(line, narrow))
+        _prefetch(builder, words(offset + _AHEAD))
+        lines.append(builder.load(words(offset), align=4))
     half = BLOCK // 2
     for _ in range(BLOCK.bit_length() - 1):  # this many perfect shuffles are a transposition
         lines = [
@@ -178,4 +214,4 @@ def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> N
             for start in (0, half)
         ]
     for offset, line in enumerate(lines):
-        builder.store(line, at(tile, plus(axis, offset), args[slot], kind=narrow), align=4)
+        builder.store(line, at(tile, plus(word, offset), args[slot], kind=kind), align=4)

@@ -5,18 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kmeans_core.fast.packing import WIDE, Singles, packed_width
 from kmeans_core.fast.simd import WIDTH
 from kmeans_core.points import Floats, Points
 
 Indices = NDArray[np.uint32]  # unsigned, which spares the kernels a test for negative indices
 Counts = NDArray[np.int64]
-Singles = NDArray[np.float32]
 
 UPDATES, LOGGED, FIRST_NAN = range(3)  # places in State.counters
 HIGH, LOW, PEAK = range(3)  # places in State.sums
+LABEL, LEAD, ROWS = range(3)  # places in a tile
 GROUP = 4  # centroids that the prefilter takes together
 _MOST_SHARDS = 16
 _SPACING = 8  # unused places that keep two shards off one cache line
+_NOTHING_PACKED = np.empty((0, 0), np.float32)
 
 
 class State(NamedTuple):
@@ -36,22 +38,24 @@ class State(NamedTuple):
     sums: Floats  # (shards, K, 3, d): a sum in two parts, and the largest number taken out of it
     counts: Counts  # (shards, K)
     moved: Counts  # (shards,), rows moved by the last assign
-    donors: Indices  # (shards, WIDTH), the clusters that the latest of them left
     queue: Indices  # (n,): in each shard's part, first the rows to look at, then those that moved
     # A row keeps its label until its cluster's drift reaches its margin.
     margins: Floats  # (n,)
     drift: Floats  # (2, K): the total so far, and each centroid's last move
-    # The prefilter, in float32.
+    # The prefilter. Its words are the d columns in float32, or those of a packed row.
     centre: Floats  # (d,)
     scale: float
-    weights: Singles  # (K rounded up to whole groups, d + 1)
-    tiles: Singles  # (shards, d + 2, WIDTH)
+    packed: Singles  # (n, words) from the first assign on, or no rows if the points are narrow
+    weights: Singles  # (K rounded up to whole groups, words + 1)
+    tiles: Singles  # (shards, ROWS + words, WIDTH), and with packed rows K more for their floors
 
 
 def new_state(data: Points, start: Floats, max_iter: int) -> State:
     (n, d), k = data.values.shape, len(start)
     shards = _count_shards(n, d, k)
     room = 1 + min(max_iter, max(8, min(128, 20_000 // (k * d))))
+    is_wide, groups = d >= WIDE, k + -k % GROUP
+    words = packed_width(d) if is_wide else d
     centroids = np.empty((room, k, d))
     centroids[0] = start
     return State(
@@ -67,14 +71,14 @@ def new_state(data: Points, start: Floats, max_iter: int) -> State:
         np.zeros((shards, k + 3, 3, d)),
         np.zeros((shards, k + _SPACING), np.int64),
         np.empty(shards, np.int64),
-        np.empty((shards, 2 * WIDTH), np.uint32),
         np.empty(n, np.uint32),
         np.empty(n),
         np.zeros((2, k)),
         data.centre,
         data.scale,
-        np.zeros((k + -k % GROUP, d + 1), np.float32),
-        _aligned_tiles(shards, d + 2),
+        np.empty((n, words), np.float32) if is_wide else _NOTHING_PACKED,
+        np.zeros((groups, words + 1), np.float32),
+        _aligned_tiles(shards, ROWS + words + groups * is_wide),
     )
 
 
@@ -89,7 +93,7 @@ def _count_shards(n: int, d: int, k: int) -> int:
 
 def _aligned_tiles(shards: int, rows: int) -> Singles:
     size = shards * rows * WIDTH
-    if rows < 10:
+    if rows < ROWS + 8:
         return np.zeros((shards, rows, WIDTH), np.float32)
     spare = np.zeros(size + 16, np.float32)  # a load across two cache lines costs double
     return spare[-spare.ctypes.data % 64 // 4 :][:size].reshape(shards, rows, WIDTH)
