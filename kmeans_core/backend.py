@@ -14,7 +14,18 @@ if TYPE_CHECKING:
     from kmeans_core.fast.loop import Loop
 
 # Work counts differences of two numbers, of which NumPy takes some 300 million a second.
-_SMALL_JOB, _PATIENCE, _WORK_A_CALL = 50_000_000, 300_000_000, 10_000
+_WORK_A_CALL = 10_000
+
+
+class _Allowance(NamedTuple):
+    """How much work PLAIN may take on, so as not to wait for Numba."""
+
+    a_job: int
+    in_all: int
+
+
+_WHILE_LOADING = _Allowance(50_000_000, 300_000_000)  # takes about a second
+_WHILE_COMPILING = _Allowance(3_000_000_000, 4_000_000_000)  # takes ten to twenty
 
 
 class Backend(NamedTuple):
@@ -25,8 +36,8 @@ class Backend(NamedTuple):
     largest: Callable[[Floats], float]
     squared_errors: Callable[[Floats, Floats, Integers], Floats]
     cluster_means: Callable[[Points, Integers, int], Floats]
-    distance_sums: Callable[[Floats, Integers, int, int], Floats]
-    two_lowest_distances: Callable[[Floats, Floats], tuple[Floats, Floats]]
+    distance_sums: Callable[[Points, Integers, int, int], Floats]
+    runner_up_gaps: Callable[[Points, Floats, int, int], Floats]
     move_single_points: Callable[[Floats, Integers, Floats], tuple[Floats, float]]
 
 
@@ -37,7 +48,7 @@ PLAIN = Backend(
     plain.squared_errors,
     plain.cluster_means,
     plain.distance_sums,
-    plain.two_lowest_distances,
+    plain.runner_up_gaps,
     plain.move_single_points,
 )
 _settled: Backend | None = None
@@ -62,24 +73,40 @@ def fastest() -> Backend:
         loop.squared_errors,
         loop.cluster_means,
         analysis.distance_sums,
-        analysis.two_lowest_distances,
+        analysis.runner_up_gaps,
         analysis.move_single_points,
     )
 
 
+@cache
+def needs_compiling() -> bool:
+    """Whether this process found nothing compiled in the disk cache. It imports Numba."""
+    if fastest() is PLAIN:
+        return False
+    from kmeans_core.fast import loop
+
+    return not loop.is_compiled()
+
+
 def backend_for(work: int, averaged: Floats | None = None) -> Backend:
-    """PLAIN for a process's first small jobs, which end sooner than Numba loads. Then fastest().
+    """PLAIN for a process's first jobs, if they end before Numba could be ready. Then fastest().
 
     A job that takes means passes its points as `averaged`, so that the choice changes no bit.
     """
     global _settled, _plain_work
     if _settled is None:
         _plain_work += work + _WORK_A_CALL
-        is_small = work <= _SMALL_JOB and _plain_work <= _PATIENCE
-        if is_small and (averaged is None or _has_exact_sums(averaged)):
+        is_sooner = _fits(work, _WHILE_LOADING) or (
+            _fits(work, _WHILE_COMPILING) and needs_compiling()
+        )
+        if is_sooner and (averaged is None or _has_exact_sums(averaged)):
             return PLAIN
         _settled = fastest()
     return _settled
+
+
+def _fits(work: int, allowance: _Allowance) -> bool:
+    return work <= allowance.a_job and _plain_work <= allowance.in_all
 
 
 def _has_exact_sums(points: Floats) -> bool:
@@ -91,16 +118,12 @@ def _has_exact_sums(points: Floats) -> bool:
 
 @cache
 def warm_up() -> None:
-    """Compile every kernel, or load it from the disk cache. Small jobs meanwhile use NumPy."""
+    """Compile every kernel, or load it from the disk cache. Other jobs meanwhile use NumPy."""
     global _settled
     backend, data = fastest(), Points(frozen(np.array([[0.0], [1], [3]])), largest=3)
     if backend is not PLAIN:
-        from kmeans_core.fast import loop, seeding
+        from kmeans_core.fast import analysis, loop, seeding
 
-        loop.warm_up(data)
-        seeding.warm_up(data)
+        for module in (loop, seeding, analysis):
+            module.warm_up(data)
     _settled = backend
-    columns, labels = data.values.T.copy(), np.arange(3)
-    backend.distance_sums(columns, np.ones_like(labels), 0, 3)
-    backend.two_lowest_distances(columns, data.values)
-    backend.move_single_points(data.values, labels, data.values)

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -25,6 +25,7 @@ from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
 from kmeans_core.parallel import map_in_order, stop_if_cancelled
+from kmeans_core.reporting import Reporter
 from kmeans_core.running import run
 from kmeans_core.threads import openmp
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 REFERENCE = "scikit-learn"  # among `inits`: one start of its KMeans, with its own defaults
 _ROUNDING = 1e-11
+_LARGEST_BATCH, _WORK_A_BATCH = 8, 10_000_000  # handing over a short run costs as much as the run
 _COLUMNS = {"init": str, "seed": int, "inertia": float, "n_iter": int, "had_empty": bool}
 _TRUTH_COLUMNS = {"centroid_index": int, "adjusted_rand": float}
 
@@ -67,9 +69,15 @@ def compare(
     truth: ArrayLike | Classes | None = None,
     *,
     max_iter: int = 300,
+    progress: Callable[[int], object] | None = None,
 ) -> "pd.DataFrame":
-    """A row a run, for every initialiser by default. run() replays a row from its init and seed."""
-    outcomes = stream_outcomes(points, k, inits, seeds, on_empty, truth, max_iter=max_iter)
+    """A row a run, for every initialiser by default. run() replays a row from its init and seed.
+
+    `progress` gets the number of runs done about every 0.2 s, and cancels the rest by raising.
+    """
+    outcomes = stream_outcomes(
+        points, k, inits, seeds, on_empty, truth, max_iter=max_iter, progress=progress
+    )
     with closing(outcomes):
         return to_frame(outcomes, with_truth=truth is not None)
 
@@ -79,11 +87,16 @@ def to_frame(outcomes: Iterable[Outcome], *, with_truth: bool) -> "pd.DataFrame"
     import pandas as pd
 
     columns = _COLUMNS | (_TRUTH_COLUMNS if with_truth else {})
-    by_init: dict[str, list[list[object]]] = {}
+    by_init: dict[str, list[Outcome]] = {}
     for outcome in outcomes:
-        by_init.setdefault(outcome.init, []).append([getattr(outcome, name) for name in columns])
-    rows = [row for rows in by_init.values() for row in rows]
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+        by_init.setdefault(outcome.init, []).append(outcome)
+    rows = [outcome for group in by_init.values() for outcome in group]
+    return pd.DataFrame(
+        {
+            name: pd.Series([getattr(row, name) for row in rows], dtype=kind)
+            for name, kind in columns.items()
+        }
+    )
 
 
 def stream_outcomes(
@@ -95,6 +108,7 @@ def stream_outcomes(
     truth: ArrayLike | Classes | None = None,
     *,
     max_iter: int = 300,
+    progress: Callable[[int], object] | None = None,
 ) -> Generator[Outcome, None, None]:
     """Outcomes as they come, every initialiser for one seed before the next. Close it to cancel."""
     data = check_points(points)
@@ -137,7 +151,18 @@ def stream_outcomes(
         )
 
     tasks = ((name, check_whole("seed", seed, 0)) for seed in seeds for name in names)
-    return map_in_order(play, tasks)
+    report, (n, d) = Reporter(progress), data.values.shape
+    batch = min(_LARGEST_BATCH, 1 + _WORK_A_BATCH // (n * (d + 6) * (k + 16)))
+    return _counted(map_in_order(play, tasks, report.tick, batch), report)
+
+
+def _counted(
+    outcomes: Generator[Outcome, None, None], report: Reporter
+) -> Generator[Outcome, None, None]:
+    with closing(outcomes):
+        for done, outcome in enumerate(outcomes, 1):
+            report(done)
+            yield outcome
 
 
 def _own_run(

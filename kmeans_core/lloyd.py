@@ -1,10 +1,10 @@
 """Lloyd's algorithm: assign each point to its nearest centroid, move each centroid to its mean."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from kmeans_core import summation
 from kmeans_core.points import Floats, Integers
 
 
@@ -17,7 +17,7 @@ def half_steps(points: Floats, centroids: Floats) -> Iterator[tuple[str, Floats,
     while True:
         labels = assign(points, centroids)
         yield "assign", centroids, labels
-        if np.array_equal(labels, previous):
+        if (labels == previous).all():
             return
         centroids, previous = update(points, labels, len(centroids)), labels
         yield "update", centroids, labels
@@ -32,23 +32,16 @@ def assign(points: Floats, centroids: Floats) -> Integers:
 
 
 def update(points: Floats, labels: Integers, k: int) -> Floats:
-    """The mean of each cluster's points."""
-    clusters = (points.compress(labels == cluster, axis=0) for cluster in range(k))
-    return np.array([[mean(column.tolist()) for column in cluster.T] for cluster in clusters])
+    """The mean of each cluster's points, which is NaN for 0/0."""
+    sums = summation.sums_by_label(points, labels, k)  # without rounding
+    counts = np.bincount(labels, minlength=k)
+    return summation.divide(sums, counts[:, None])
 
 
 def squared_distances(points: Floats, centroids: Floats) -> Floats:
     """|x - μ|² from each of n points to each of k centroids, as (n, k)."""
     distances = np.zeros((len(centroids), len(points)))
-    for x, mu in zip(points.T, centroids.T, strict=True):  # one column at a time
-        distances += (x - mu[:, None]) ** 2
+    for x, mu in zip(points.T.copy(), centroids.T[:, :, None], strict=True):  # column by column
+        difference = x - mu
+        distances += np.square(difference, out=difference)
     return distances.T
-
-
-def mean(numbers: list[float]) -> float:
-    """Sum / count, which is NaN for 0/0. The second sum puts back what rounding took."""
-    if not numbers:
-        return math.nan
-    count = len(numbers)
-    rough = math.fsum(numbers) / count
-    return rough + math.fsum(numbers + [-rough] * count) / count

@@ -3,61 +3,75 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import suppress
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from functools import partial
+from itertools import count, islice
 from threading import Event
 from typing import TypeVar
 
-from kmeans_core.backend import PLAIN, fastest
-from kmeans_core.threads import cores, leave_a_core_free, thread_count, use_threads
+from kmeans_core.backend import PLAIN, backend_for
+from kmeans_core.threads import cores, leave_a_core_free, thread_count, use_threads, wait_for
 
 __all__ = ["cores", "leave_a_core_free", "map_in_order", "stop_if_cancelled", "use_threads"]
 T = TypeVar("T")
 R = TypeVar("R")
 
 _QUEUED_A_THREAD = 4
-_cancelled: ContextVar[Event | None] = ContextVar("cancelled", default=None)
+# What raises once the work of this thread is no longer wanted.
+_check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None)
 
 
-def map_in_order(function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
-    """function(item) for each item, on all cores.
+def stop_if_cancelled() -> None:
+    """Raise in a call made by map_in_order(), if its result is no longer wanted."""
+    if check := _check.get():
+        check()
+
+
+def map_in_order(
+    function: Callable[[T], R],
+    items: Iterable[T],
+    tick: Callable[[], None] = stop_if_cancelled,
+    batch: int = 1,
+) -> Generator[R, None, None]:
+    """function(item) for each item, on all cores. A thread takes up to `batch` items at a time.
 
     Closing the iterator cancels the rest: calls that have begun end at their next progress report.
+    So does an error from `tick`, which is called on the calling thread all along.
     """
-    width = thread_count()
-    if width == 1 or fastest() is PLAIN:  # NumPy runs would only fight over the GIL
-        yield from map(function, items)
-        return
+    width, remaining = thread_count(), iter(items)
+    while width == 1 or backend_for(0) is PLAIN:  # NumPy runs would only fight over the GIL
+        if not (taken := list(islice(remaining, 1))):
+            return
+        yield from _call_each(function, taken, partial(copy_context().run, tick))
     cancelled = Event()
-    workers = ThreadPoolExecutor(width, "kmeans-map", _cancelled.set, (cancelled,))
-    results: deque[Future[R]] = deque()
+
+    def check() -> None:
+        if cancelled.is_set():
+            raise CancelledError
+
+    def work(taken: list[T]) -> list[R]:
+        with use_threads(1):
+            return _call_each(function, taken, check)
+
+    workers = ThreadPoolExecutor(width, "kmeans-map")
+    results: deque[Future[list[R]]] = deque()
     try:
-        for item in items:
-            results.append(workers.submit(_on_one_thread, function, item))
+        # Batches start small, so that even a few items reach every thread.
+        sizes = (min(batch, 1 + number // width) for number in count())
+        while taken := list(islice(remaining, next(sizes))):
+            results.append(workers.submit(work, taken))
             if len(results) == _QUEUED_A_THREAD * width:
-                yield _wait_for(results.popleft())
+                yield from wait_for(results.popleft(), tick)
         while results:
-            yield _wait_for(results.popleft())
+            yield from wait_for(results.popleft(), tick)
     finally:
         cancelled.set()
         workers.shutdown(wait=False, cancel_futures=True)
 
 
-def stop_if_cancelled() -> None:
-    """Raise CancelledError in a worker of map_in_order() whose results are no longer wanted."""
-    if (cancelled := _cancelled.get()) and cancelled.is_set():
-        raise CancelledError
-
-
-def _on_one_thread(function: Callable[[T], R], item: T) -> R:
-    with use_threads(1):
-        return function(item)
-
-
-def _wait_for(result: Future[R]) -> R:
-    # In short waits, since Ctrl-C does not interrupt one on Windows.
-    while not result.done():
-        stop_if_cancelled()
-        with suppress(TimeoutError):
-            result.exception(timeout=0.2)
-    return result.result()
+def _call_each(function: Callable[[T], R], items: list[T], check: Callable[[], None]) -> list[R]:
+    token = _check.set(check)
+    try:
+        return [function(item) for item in items]
+    finally:
+        _check.reset(token)

@@ -7,6 +7,7 @@ import numpy as np
 
 from kmeans_core import lloyd
 from kmeans_core.points import Floats, Integers, Points
+from kmeans_core.points import largest as largest
 
 TILE = 32  # rows whose weights are added up together, as one vector in fast/
 HARTIGAN_PASSES = 20
@@ -75,11 +76,6 @@ class Loop:
         return History(centroids, sizes, self._first_labels, log, ends)
 
 
-def largest(values: Floats) -> float:
-    """The largest absolute value, or NaN. On few numbers, argmax is quicker than max."""
-    return float(max(values.item(values.argmax()), -values.item(values.argmin())))
-
-
 def squared_errors(points: Floats, centroids: Floats, labels: Integers) -> Floats:
     offsets = np.subtract(points, centroids.take(labels, axis=0, mode="clip"), dtype=np.float64)
     errors = lloyd.squared_distances(offsets, np.zeros((1, points.shape[1])))[:, 0]
@@ -101,20 +97,26 @@ class Seeding:
         # Each row's squared distance to the nearest pick, filled up with zeros to whole tiles.
         self.weights = np.zeros(n + -n % TILE)
         self.weights[:n] = np.inf
+        self._tried: dict[int, Floats] = {}  # the weights with the best candidate, for add()
 
     def add(self, row: int) -> None:
-        self.weights = self._weights_with([row])[0]
+        tried = self._tried.pop(row, None)
+        self.weights = self._weights_with([row])[0] if tried is None else tried
 
     def draw(self, shares: Floats, candidates: Integers) -> None:
         """Fill `candidates` with a row for each uniform number, in proportion to the weights."""
-        totals = _tile_totals(self.weights)
-        for trial, mark in enumerate(shares * totals.cumsum()[-1]):
-            tile, rest = _locate(totals, mark)
-            candidates[trial] = tile * TILE + _locate(self.weights[tile * TILE :][:TILE], rest)[0]
+        totals = _tile_totals(self.weights).tolist()
+        for trial, mark in enumerate((shares * add_in_order(totals)).tolist()):
+            tile, rest = locate(totals, mark)
+            weights = self.weights[tile * TILE : (tile + 1) * TILE].tolist()
+            candidates[trial] = tile * TILE + locate(weights, rest)[0]
 
     def best(self, candidates: Integers) -> int:
         """The place of the candidate that would leave the least inertia."""
-        return int(_tile_totals(self._weights_with(candidates)).cumsum(axis=1)[:, -1].argmin())
+        weights = self._weights_with(candidates)
+        best = int(_tile_totals(weights).cumsum(axis=1)[:, -1].argmin())
+        self._tried = {int(candidates[best]): weights[best]}
+        return best
 
     def pick_rows(
         self, shares: Floats, candidates: Integers, rows: Integers, tick: Callable[[], None]
@@ -126,8 +128,10 @@ class Seeding:
 
     def _weights_with(self, rows: Sequence[int] | Integers) -> Floats:
         distances = np.zeros((len(rows), len(self.weights)))
-        distances[:, : len(self.points)] = lloyd.squared_distances(self.points, self.points[rows]).T
-        return np.minimum(distances, self.weights)
+        distances[:, : len(self.points)] = lloyd.squared_distances(
+            self.points, self.points.take(rows, 0)
+        ).T
+        return np.minimum(distances, self.weights, out=distances)
 
 
 def make_picks(
@@ -142,38 +146,53 @@ def make_picks(
 
 
 def _tile_totals(weights: Floats) -> Floats:
-    tiles = weights.reshape(*weights.shape[:-1], -1, TILE)
-    while half := tiles.shape[-1] // 2:
-        tiles = tiles[..., :half] + tiles[..., half:]
-    return tiles[..., 0]
+    places = weights.reshape(-1, TILE).T.copy()
+    while half := len(places) // 2:
+        places = places[:half] + places[half:]
+    return places.reshape(*weights.shape[:-1], -1)
 
 
-def _locate(weights: Floats, mark: float) -> tuple[int, float]:
+def add_in_order(values: Floats | list[float]) -> float:
+    total = 0.0
+    for place in range(len(values)):
+        total += values[place]
+    return total
+
+
+def locate(weights: Floats | list[float], mark: float) -> tuple[int, float]:
     """The weight in which `mark` falls when they are laid end to end, and how far into it."""
-    left = np.subtract.accumulate(np.append(mark, weights))
-    if left[-1] >= 0:  # rounding put the mark past the end
-        return int(np.flatnonzero(weights)[-1]), left[-1]
-    found = int((left < 0).argmax()) - 1
-    return found, left[found]
+    found = 0
+    for place in range(len(weights)):
+        if weights[place] > 0:  # rounding can put the mark past the end
+            found = place
+            if mark < weights[place]:
+                break
+            mark -= weights[place]
+    return found, mark
 
 
-def distance_sums(columns: Floats, counts: Integers, first: int, last: int) -> Floats:
+def distance_sums(data: Points, counts: Integers, first: int, last: int) -> Floats:
     """For each cluster, the sum of its points' distances to each of the points first:last.
 
-    `columns` has shape (d, n), and its points come cluster after cluster, `counts` of each.
+    The points come cluster after cluster, `counts` of each. `first` is a multiple of TILE.
     """
-    distances = np.sqrt(lloyd.squared_distances(columns.T[first:last], columns.T).T)
-    return np.array([part.sum(axis=0) for part in np.split(distances, counts.cumsum()[:-1])])
+    distances = np.sqrt(lloyd.squared_distances(data.values[first:last], data.values).T)
+    parts = np.split(distances, counts.cumsum()[:-1])
+    # Row after row, as in fast/. sum() keeps to that order unless there is only one column.
+    return np.array([p.sum(axis=0) if last - first > 1 else p.cumsum(axis=0)[-1] for p in parts])
 
 
-def two_lowest_distances(columns: Floats, centroids: Floats) -> tuple[Floats, Floats]:
-    """Each point's squared distance to its nearest centroid, and to the second nearest."""
-    lowest = second = np.full(columns.shape[1], np.inf)
+def runner_up_gaps(data: Points, centroids: Floats, first: int, last: int) -> Floats:
+    """For the points first:last, the second lowest squared distance to a centroid less the lowest.
+
+    `first` is a multiple of TILE.
+    """
+    lowest = second = np.full(last - first, np.inf)
     for centroid in centroids:
-        distances = lloyd.squared_distances(columns.T, centroid[None])[:, 0]
+        distances = lloyd.squared_distances(data.values[first:last], centroid[None])[:, 0]
         second = np.minimum(second, np.maximum(lowest, distances))
         lowest = np.minimum(lowest, distances)
-    return lowest, second
+    return second - lowest
 
 
 def move_single_points(points: Floats, labels: Integers, centroids: Floats) -> tuple[Floats, float]:

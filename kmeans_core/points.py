@@ -21,6 +21,11 @@ def frozen(array: A) -> A:
     return array
 
 
+def largest(values: Floats) -> float:
+    """The largest absolute value, or NaN. On few numbers, argmax is quicker than max."""
+    return float(max(values.item(values.argmax()), -values.item(values.argmin())))
+
+
 class Points:
     """Points that check_points() has passed, with what runs on them can share."""
 

@@ -6,9 +6,10 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_core.backend import fastest
+from kmeans_core.backend import backend_for
 from kmeans_core.checks import Floats, Points, check_points
 from kmeans_core.distances import nearest, squared_errors
+from kmeans_core.plain import TILE
 from kmeans_core.reporting import Progress, Reporter
 from kmeans_core.running import run
 from kmeans_core.sampling import sample_of
@@ -23,6 +24,9 @@ _SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 10_000, 150
 _BREATHING_WORK = 4e9
 _SWAPPING_WORK, _SWAPPING_ROWS = 1e8, 2_500
 _FEWEST_BREATHS = 10
+_THOROUGH_ROWS, _THRIFT, _MOST_SWAPS, _RESTARTS = 500, 10, 20, 12
+_WORK_A_TICK = 200_000_000
+_HARTIGAN_WORK = 100  # in assigns, as NumPy looks at every later row again after each move
 _SWAPS_A_CLUSTER, _MOST_CHAINS = 4, 12
 
 
@@ -52,9 +56,14 @@ def search(
             best = min(best, whole.lloyd(found.centroids), key=_inertia)
             best = whole.breathe(best, 1, until=0.9)
         elif n <= _SWAPPING_ROWS:
+            best = whole.breathe(best, _DEPTH, until=0.1)
             affordable = _SWAPPING_WORK / (n * k * (d + 4))
-            swaps = int(effort * min(affordable, _MOST_CHAINS * _SWAPS_A_CLUSTER * k))
-            best = whole.swap_from_many_starts(whole.breathe(best, _DEPTH, until=0.1), swaps)
+            if n <= _THOROUGH_ROWS:
+                swaps = int(effort * min(affordable, _MOST_CHAINS * _SWAPS_A_CLUSTER * k))
+                best = whole.swap_from_many_starts(best, swaps)
+            else:
+                swaps = int(effort * min(affordable / _THRIFT, _MOST_SWAPS))
+                best = whole.swap_from_best_start(best, int(effort * _RESTARTS), swaps)
         else:
             best = whole.breathe(best, _DEPTH, until=0.9)
     return whole.lloyd(best.centroids, _FINAL_UPDATES)
@@ -85,13 +94,13 @@ class _Search:
         """
         points, k = self.data.values, self.k
         depth = first_depth = min(depth, k, self.data.count_distinct(k + depth) - k)
-        columns, began = points.T.copy(), self.report.done
+        began = self.report.done
         for _ in range(max(_FEWEST_BREATHS, int(_BREATHING_WORK / (points.size * k)))):
             if depth == 0 or best.inertia == 0:
                 break
             self.report(began + (until - began) * (1 - depth / first_depth))
             full = self.lloyd(self._breathe_in(best, depth))
-            trial = self.lloyd(_breathe_out(full, columns, k))
+            trial = self.lloyd(self._breathe_out(full))
             if trial.inertia > best.inertia * (1 - _WORTHWHILE):
                 depth -= 1
             best = min(best, trial, key=_inertia)
@@ -107,6 +116,23 @@ class _Search:
             picks.append(rows[self._draw(errors[rows])])
         return np.vstack([trace.centroids, self.data.values[picks]])
 
+    def _breathe_out(self, trace: Trace) -> Floats:
+        """Keep K centroids: remove those whose points lose least, but never two neighbours."""
+        centroids, n, gaps = trace.centroids, len(trace.labels), []
+        backend = backend_for(self.data.values.size * len(centroids))
+        rows = TILE * (1 + _WORK_A_TICK // (TILE * centroids.size))
+        for first in range(0, n, rows):
+            self.report.tick()
+            gaps.append(backend.runner_up_gaps(self.data, centroids, first, min(first + rows, n)))
+        utility = np.bincount(trace.labels, np.concatenate(gaps), minlength=len(centroids))
+        kept = np.ones(len(centroids), dtype=bool)
+        for _ in range(len(centroids) - self.k):
+            victim = np.flatnonzero(kept)[utility[kept].argmin()]
+            kept[victim] = False
+            neighbour = np.flatnonzero(kept)[nearest(centroids[[victim]], centroids[kept])[0]]
+            utility[neighbour] = np.inf
+        return centroids[kept]
+
     def _draw(self, weights: Floats) -> int:
         running = weights.cumsum()
         return int(running.searchsorted(self.rng.random() * running[-1]))
@@ -120,6 +146,14 @@ class _Search:
             self.report(began + (1 - began) * chain / chains)
             ends.append(self._swap(self.lloyd(), length))
         return min(ends, key=_inertia)
+
+    def swap_from_best_start(self, best: Trace, restarts: int, swaps: int) -> Trace:
+        """One short chain of swaps, from the best of this run and some fresh ones."""
+        began = self.report.done
+        for restart in range(restarts):
+            self.report(began + (0.6 - began) * restart / restarts)
+            best = min(best, self.lloyd(updates=_FINAL_UPDATES), key=_inertia)
+        return self._swap(best, swaps)
 
     def _swap(self, best: Trace, swaps: int) -> Trace:
         """Move one centroid to a random point, and keep the move if L ends lower."""
@@ -135,19 +169,6 @@ class _Search:
         """Converge, then move single points, which matters when clusters have few of them."""
         trace = self.lloyd(start, _FINAL_UPDATES)
         labels = trace.labels.astype(np.intp)
-        centroids, fall = fastest().move_single_points(self.data.values, labels, trace.centroids)
+        backend = backend_for(_HARTIGAN_WORK * self.data.values.size * self.k)
+        centroids, fall = backend.move_single_points(self.data.values, labels, trace.centroids)
         return self.lloyd(centroids) if fall and trace.inertia - fall < to_beat else trace
-
-
-def _breathe_out(trace: Trace, columns: Floats, k: int) -> Floats:
-    """Keep K centroids: remove those whose points would lose least, but never two neighbours."""
-    centroids = trace.centroids
-    lowest, second = fastest().two_lowest_distances(columns, centroids)
-    utility = np.bincount(trace.labels, second - lowest, minlength=len(centroids))
-    kept = np.ones(len(centroids), dtype=bool)
-    for _ in range(len(centroids) - k):
-        victim = np.flatnonzero(kept)[utility[kept].argmin()]
-        kept[victim] = False
-        neighbour = np.flatnonzero(kept)[nearest(centroids[[victim]], centroids[kept])[0]]
-        utility[neighbour] = np.inf
-    return centroids[kept]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_core.backend import fastest
+from kmeans_core.backend import backend_for
 from kmeans_core.checks import Floats, Integers, Points, check_points
 from kmeans_core.metrics import check_labels, rows_by_cluster
 from kmeans_core.parallel import stop_if_cancelled
@@ -14,7 +14,7 @@ from kmeans_core.parallel import stop_if_cancelled
 _MAX_ROWS = 5_000
 _MAX_DIFFERENCES = 1_000_000_000  # rows² times columns, so wide tables get a smaller sample
 _FEWEST_A_CLUSTER = 20
-_BLOCK = 256  # points handled together, which stay in the fastest cache
+_BLOCK = 256  # points handled between two chances to cancel: a whole number of tiles
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ def silhouettes(
     rows = np.concatenate(groups)
     counts = np.array([len(group) for group in groups])
     own = np.repeat(np.arange(len(groups)), counts)
-    inside, outside = _mean_distances(np.ascontiguousarray(table[rows].T), own, counts)
+    inside, outside = _mean_distances(check_points(table[rows], borrow=True), own, counts)
     larger = np.maximum(inside, outside)
     defined = (larger > 0) & (counts[own] > 1)
     values = np.divide(outside - inside, larger, out=np.zeros(len(rows)), where=defined)
@@ -73,13 +73,14 @@ def silhouettes(
     return Silhouettes(rows[order], occupied[own], values[order], cluster_means, mean, n)
 
 
-def _mean_distances(columns: Floats, own: Integers, counts: Integers) -> tuple[Floats, Floats]:
+def _mean_distances(data: Points, own: Integers, counts: Integers) -> tuple[Floats, Floats]:
     """Each point's mean distance to the rest of its cluster, and to the nearest other cluster."""
     inside, outside = np.empty((2, len(own)))
+    backend = backend_for(len(own) * (data.values.size + 2 * len(own)))
     for first in range(0, len(own), _BLOCK):
         stop_if_cancelled()
         last = min(first + _BLOCK, len(own))
-        sums = fastest().distance_sums(columns, counts, first, last)
+        sums = backend.distance_sums(data, counts, first, last)
         at_own = own[first:last], np.arange(last - first)
         inside[first:last], sums[at_own] = sums[at_own], np.inf
         outside[first:last] = (sums / counts[:, None]).min(axis=0)

@@ -1,81 +1,98 @@
 """The inner loops of the silhouettes and of the search. plain.py says what each does."""
 
+from functools import partial
+
 import numpy as np
 
-from kmeans_core.fast.compiling import allocating_kernel
+from kmeans_core.fast.compiling import kernel
+from kmeans_core.fast.simd import WIDTH, broadcast, if_less, sqrt, store
+from kmeans_core.fast.tiles import as_tiles, squared_distances, tiles_of
 from kmeans_core.plain import HARTIGAN_MARGIN, HARTIGAN_PASSES
-from kmeans_core.points import Floats, Integers
-
-_BLOCK = 256  # points handled together, which stay in the fastest cache
-
-
-@allocating_kernel
-def _squared_distances(columns: Floats, first: int, target: Floats, out: Floats) -> None:
-    """Fill `out` with the distances to `target` from the points of `columns` from `first` on."""
-    out[:] = 0.0
-    for axis in range(len(target)):
-        column, at = columns[axis, first : first + len(out)], target[axis]
-        for i in range(len(out)):
-            out[i] += (column[i] - at) ** 2
+from kmeans_core.points import Floats, Integers, Points, frozen
+from kmeans_core.threads import share
 
 
-@allocating_kernel
-def distance_sums(columns: Floats, counts: Integers, first: int, last: int) -> Floats:
-    sums, squares, other = np.zeros((len(counts), last - first)), np.empty(last - first), 0
-    for cluster, count in enumerate(counts):
-        total = sums[cluster]
-        for _ in range(count):
-            _squared_distances(columns, first, columns[:, other], squares)
-            for i in range(len(squares)):
-                total[i] += np.sqrt(squares[i])
-            other += 1
-    return sums
+def distance_sums(data: Points, counts: Integers, first: int, last: int) -> Floats:
+    tiles = tiles_of(data)[first // WIDTH : -(-last // WIDTH)]
+    sums = np.empty((len(counts), len(tiles), WIDTH))
+    _sum_distances(data.values, tiles, counts, sums)
+    return sums.reshape(len(counts), -1)[:, : last - first]
 
 
-@allocating_kernel
-def two_lowest_distances(columns: Floats, centroids: Floats) -> tuple[Floats, Floats]:
-    n = columns.shape[1]
-    lowest, second = np.full(n, np.inf), np.full(n, np.inf)
-    squares = np.empty(_BLOCK)
-    for first in range(0, n, _BLOCK):
-        block = squares[: min(_BLOCK, n - first)]
-        low, runner_up = lowest[first:], second[first:]
-        for centroid in centroids:
-            _squared_distances(columns, first, centroid, block)
-            for i in range(len(block)):
-                runner_up[i] = min(runner_up[i], max(low[i], block[i]))
-                low[i] = min(low[i], block[i])
-    return lowest, second
+@kernel
+def _sum_distances(points: Floats, tiles: Floats, counts: Integers, sums: Floats) -> None:
+    for tile in range(len(tiles)):
+        first = 0
+        for cluster in range(len(counts)):
+            total = broadcast(0.0)
+            for other in range(first, first + counts[cluster]):
+                total = total + sqrt(squared_distances(tiles[tile], points[other]))
+            store(sums[cluster], tile, total)
+            first += counts[cluster]
 
 
-@allocating_kernel
+def runner_up_gaps(data: Points, centroids: Floats, first: int, last: int) -> Floats:
+    tiles = tiles_of(data)[first // WIDTH : -(-last // WIDTH)]
+    gaps = np.empty((len(tiles), WIDTH))
+    task = partial(_find_gaps, tiles, frozen(centroids.view()), gaps)
+    share(task, len(tiles), tiles.size * len(centroids) // 4)
+    return gaps.ravel()[: last - first]
+
+
+@kernel
+def _find_gaps(tiles: Floats, centroids: Floats, gaps: Floats, first: int, last: int) -> None:
+    for tile in range(first, last):
+        lowest = second = broadcast(np.inf)
+        for cluster in range(len(centroids)):
+            distances = squared_distances(tiles[tile], centroids[cluster])
+            loser = if_less(lowest, distances, distances, lowest)
+            second = if_less(loser, second, loser, second)
+            lowest = if_less(distances, lowest, distances, lowest)
+        store(gaps, tile, second - lowest)
+
+
 def move_single_points(points: Floats, labels: Integers, centroids: Floats) -> tuple[Floats, float]:
-    k, d = centroids.shape
+    (k, d), means = centroids.shape, as_tiles(centroids)
     sizes = np.bincount(labels, minlength=k)
-    joining = sizes / (sizes + 1)  # the share of its distance that a newcomer adds to L
-    columns, costs = centroids.T.copy(), np.empty(k)
+    fall = _move(points, labels, means, sizes, sizes / (sizes + 1), np.empty((len(means), WIDTH)))
+    return means.transpose(0, 2, 1).reshape(-1, d)[:k].copy(), fall
+
+
+@kernel
+def _move(
+    points: Floats, labels: Integers, means: Floats, sizes: Integers, joining: Floats, costs: Floats
+) -> float:
+    """`means` are tiles, and `joining` is the share of its distance that a newcomer adds to L."""
     fall = 0.0
     for _ in range(HARTIGAN_PASSES):
         before = fall
-        for row, point in enumerate(points):
+        for row in range(len(points)):
             old = new = labels[row]
             if sizes[old] == 1:
                 continue
-            _squared_distances(columns, 0, point, costs)
-            staying = costs[old] * sizes[old] / (sizes[old] - 1)
+            for tile in range(len(means)):
+                store(costs, tile, squared_distances(means[tile], points[row]))
+            staying = costs.flat[old] * sizes[old] / (sizes[old] - 1)
             cheapest = staying * HARTIGAN_MARGIN
-            for cluster in range(k):
-                if costs[cluster] * joining[cluster] < cheapest and cluster != old:
-                    new, cheapest = cluster, costs[cluster] * joining[cluster]
+            for cluster in range(len(sizes)):
+                if costs.flat[cluster] * joining[cluster] < cheapest and cluster != old:
+                    new, cheapest = cluster, costs.flat[cluster] * joining[cluster]
             if new != old:
                 for cluster, change in ((old, -1), (new, 1)):
                     sizes[cluster] += change
                     joining[cluster] = sizes[cluster] / (sizes[cluster] + 1)
-                    for axis in range(d):
-                        pull = point[axis] - columns[axis, cluster]
-                        columns[axis, cluster] += change * pull / sizes[cluster]
+                    mean = means[cluster // WIDTH, :, cluster % WIDTH]
+                    for axis in range(len(mean)):
+                        mean[axis] += change * (points[row, axis] - mean[axis]) / sizes[cluster]
                 labels[row] = new
                 fall += staying - cheapest
         if fall == before:
             break
-    return columns.T.copy(), fall
+    return fall
+
+
+def warm_up(data: Points) -> None:
+    labels = np.arange(len(data.values))
+    distance_sums(data, np.ones_like(labels), 0, len(labels))
+    runner_up_gaps(data, data.values, 0, len(labels))
+    move_single_points(data.values, labels, data.values)

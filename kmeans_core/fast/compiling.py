@@ -15,6 +15,8 @@ from numba import extending
 from numba.core import cgutils
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
+from kmeans_core import plain, summation
+
 F = TypeVar("F", bound=Callable[..., Any])
 # Kernels pass each other np.int64(0): for a literal 0, Numba would compile the callee again.
 Index = int | np.int64
@@ -23,7 +25,8 @@ IS_SWITCHED_OFF = bool(numba.config.DISABLE_JIT)
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 # Numba checks only a function's own file, and would keep stale code from the files it calls.
-_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(__file__).parents[1] / "plain.py"]
+_FOLDER = Path(__file__).parent
+_SOURCES = [*sorted(_FOLDER.glob("*.py")), Path(plain.__file__), Path(summation.__file__)]
 _VERSION = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
 
 
@@ -62,16 +65,18 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, result)
 
 
-def kernel(function: F, allocates: bool = False) -> F:
-    """Compile a function at its first call. Unless it allocates, it counts no references."""
-    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=allocates)(function)
+def kernel(function: F) -> F:
+    """Compile a function at its first call. It cannot allocate, and counts no references."""
+    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
     with suppress(RuntimeError):  # no folder can be written
         compiled._cache = _Cache(function)
     return cast(F, compiled)
 
 
-def allocating_kernel(function: F) -> F:
-    return kernel(function, allocates=True)
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel has been compiled before, so that its first call will be quick."""
+    files = getattr(compiled._cache, "_cache_file", None)
+    return bool(compiled.signatures or (files and files._load_index()))
 
 
 def inline(function: F) -> F:

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from kmeans_core import summation
 from kmeans_core.fast.compiling import Index, inline, kernel
 from kmeans_core.fast.packing import WIDE, Singles, pack
 from kmeans_core.fast.prefilter import floor_of, prefilter_narrow, prefilter_wide, set_weights
@@ -30,6 +31,7 @@ from kmeans_core.points import Floats, Integers
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-150  # a distance whose square may have lost digits
 _CANCELLATION = 2.0**30
+_two_sum, _divide = inline(summation.two_sum), inline(summation.divide_pair)
 
 
 @inline
@@ -123,14 +125,6 @@ def _decide(
             second = distance
     error = (d + 4) * _ROUNDING
     return label, math.sqrt(second) * (1 - error) - math.sqrt(best) * (1 + error) - _UNDERFLOW
-
-
-@inline
-def _two_sum(a: float, b: float) -> tuple[float, float]:
-    """a + b, and exactly what rounding took from it (Knuth)."""
-    high = a + b
-    part = high - a
-    return high, (a - (high - part)) + (b - part)
 
 
 @inline
@@ -345,15 +339,6 @@ def transfer(state: State, row: int, cluster: int) -> None:
     state.counts[shard, cluster] += 1
     state.labels[row], state.margins[row] = cluster, -math.inf
     _log(state, row)
-
-
-@inline
-def _divide(high: float, low: float, count: int) -> float:
-    """(high + low) / count, rounded once, so that the mean of equal numbers is that number."""
-    mean = (high + low) / count
-    upper = mean * 134217729.0
-    upper -= upper - mean  # Veltkamp's split, whose halves multiply exactly
-    return mean + (((high - upper * count) - (mean - upper) * count) + low) / count
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans_core.fast import kernels
-from kmeans_core.fast.compiling import inline, kernel
+from kmeans_core.fast.compiling import inline, is_cached, kernel
 from kmeans_core.fast.shard_sync import DISMISSED, is_dismissed, new_status
 from kmeans_core.fast.state import LOGGED, UPDATES, Counts, State, new_state, with_room
 from kmeans_core.plain import Assignment, History
@@ -115,6 +115,11 @@ def _read_only(given: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
     """Numba would compile a kernel again for each mix of writeable and read-only arguments."""
     array = np.ascontiguousarray(given, dtype)
     return frozen(array.view()) if array.flags.writeable else array
+
+
+def is_compiled() -> bool:
+    """Whether the loop, which takes the compiler longest, is ready or in the disk cache."""
+    return is_cached(_iterate)
 
 
 def warm_up(data: Points) -> None:

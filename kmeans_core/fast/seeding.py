@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kmeans_core import plain
 from kmeans_core.fast.compiling import Index, inline, kernel, method_of
-from kmeans_core.fast.simd import WIDTH, broadcast, horizontal_sum, if_less, load, store
+from kmeans_core.fast.simd import WIDTH, horizontal_sum, if_less, load, store
+from kmeans_core.fast.tiles import squared_distances, tiles_of
 from kmeans_core.points import Floats, Integers, Points
 from kmeans_core.threads import share
 
 _NUMBERS_FOR_THREADS = 400_000
 _PICKS_A_CALL = 100
-_tiles_of: WeakKeyDictionary[Points, Floats] = WeakKeyDictionary()  # for the next run on them
-
 _make_picks = kernel(plain.make_picks)
+_sum, _locate = inline(plain.add_in_order), inline(plain.locate)
 
 
 class _Arrays(NamedTuple):
@@ -33,8 +32,7 @@ class _Arrays(NamedTuple):
 class Seeding(plain.Seeding):
     def __init__(self, data: Points, trials: int) -> None:
         super().__init__(data, trials)
-        if (tiles := _tiles_of.get(data)) is None:
-            tiles = _tiles_of[data] = _as_tiles(data.values)
+        tiles = tiles_of(data)
         weights, totals = self.weights.reshape(-1, WIDTH), np.empty((trials, len(tiles)))
         self._arrays = _Arrays(self.points, tiles, weights, totals, np.empty(1, np.int64))
 
@@ -82,16 +80,6 @@ def _best(arrays: _Arrays, candidates: Integers) -> int:
     return _lowest_total(arrays.totals)
 
 
-def _as_tiles(points: Floats) -> Floats:
-    n, d = points.shape
-    full, rest = divmod(n, WIDTH)
-    tiles = np.zeros((full + bool(rest), d, WIDTH))
-    source = points[: n - rest].reshape(full, WIDTH, d).transpose(0, 2, 1)
-    share(lambda first, last: np.copyto(tiles[first:last], source[first:last]), full, n * d)
-    tiles[full:, :, :rest] = points[n - rest :].T
-    return tiles
-
-
 @kernel
 def _try_rows(arrays: _Arrays, rows: Integers, first: Index, last: int) -> None:
     """Fill in the totals of the tiles first:last. A lone row is picked, not just tried."""
@@ -99,34 +87,11 @@ def _try_rows(arrays: _Arrays, rows: Integers, first: Index, last: int) -> None:
     for tile in range(first, last):
         columns, before = tiles[tile], load(weights, tile)
         for trial in range(len(rows)):
-            target, distance = points[rows[trial]], broadcast(0.0)
-            for axis in range(len(columns)):
-                difference = load(columns, axis) - broadcast(target[axis])
-                distance = distance + difference * difference
+            distance = squared_distances(columns, points[rows[trial]])
             distance = if_less(distance, before, distance, before)
             totals[trial, tile] = horizontal_sum(distance)
             if len(rows) == 1:
                 store(weights, tile, distance)
-
-
-@inline
-def _sum(values: Floats) -> float:
-    result = 0.0
-    for place in range(len(values)):
-        result += values[place]
-    return result
-
-
-@inline
-def _locate(weights: Floats, mark: float) -> tuple[int, float]:
-    found = 0
-    for place in range(len(weights)):
-        if weights[place] > 0:
-            found = place
-            if mark < weights[place]:
-                break
-            mark -= weights[place]
-    return found, mark
 
 
 @kernel

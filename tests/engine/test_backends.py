@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal, assert_equal
+from numpy.testing import assert_array_equal, assert_equal
 
-from kmeans_core import backend, check_points, run, search, searching, silhouettes
+from kmeans_core import backend, check_points, run, search, silhouettes
 from kmeans_core.backend import PLAIN, fastest
 from kmeans_core.distances import cluster_means, nearest, squared_errors
 from kmeans_core.initialisers import INITIALISERS
@@ -16,6 +16,7 @@ TABLES = {
     "grid of ties": 0.1 * np.indices((9, 9)).reshape(2, -1).T,
     "equal rows": RNG.integers(4, size=(500, 2)) / 3,
     "timestamps": 1.7e12 + RNG.normal(0, 50, size=(100, 1)),
+    "a block and one row": RNG.normal(size=(257, 2)),
     "wide": RNG.normal(size=(40, 70)),
 }
 each_table = pytest.mark.parametrize("points", TABLES.values(), ids=TABLES)
@@ -26,8 +27,6 @@ def both(monkeypatch):
     def results(job):
         for chosen in (fastest(), PLAIN):
             monkeypatch.setattr(backend, "_settled", chosen)
-            for module in (searching, silhouettes):
-                monkeypatch.setattr(module, "fastest", lambda chosen=chosen: chosen)
             yield job()
 
     return results
@@ -91,4 +90,4 @@ def test_single_points_move_alike(points):
 @each_table
 def test_silhouettes(both, points):
     labels = run(points, 6).labels
-    assert_allclose(*both(lambda: silhouettes.silhouettes(points, labels).values), atol=1e-14)
+    assert_equal(*both(lambda: silhouettes.silhouettes(points, labels).values))

@@ -2,6 +2,7 @@ import tracemalloc
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from numpy.testing import assert_array_equal
 
 from kmeans_core import backend, lloyd, run
@@ -26,11 +27,16 @@ def test_distances_are_exact_on_a_large_offset():
     assert_array_equal(lloyd.squared_distances(points, points[:2]), [[0, 25], [25, 0], [1, 20]])
 
 
-def test_a_mean_is_the_nearest_float_to_the_true_one():
+@pytest.mark.parametrize(("offset", "decades"), [(0, 0), (1e9, 0), (0, 12), (0, 120)])
+def test_a_mean_is_the_nearest_float_to_the_true_one(offset, decades):
     rng = np.random.default_rng(0)
-    for _ in range(2000):
-        numbers = rng.normal(rng.choice([0, 1e9]), size=rng.integers(1, 9)).tolist()
-        assert lloyd.mean(numbers) == float(sum(map(Fraction, numbers)) / len(numbers))
+    points = rng.normal(offset, size=(5000, 2)) * 10.0 ** rng.uniform(-decades, decades, (5000, 2))
+    points[2500:4000], labels = -points[:1500], np.tile(rng.integers(500, size=2500), 2)
+    means = lloyd.update(points, labels, 501)
+    assert np.isnan(means[500]).all()
+    for cluster in np.unique(labels):
+        columns = points[labels == cluster].T
+        assert means[cluster].tolist() == [float(sum(map(Fraction, c)) / len(c)) for c in columns]
 
 
 def test_a_plain_run_never_holds_every_distance(monkeypatch):

@@ -49,7 +49,7 @@ def test_maps_nest_without_more_threads():
 
 
 def test_without_numba_a_map_stays_on_the_calling_thread(monkeypatch):
-    monkeypatch.setattr(parallel, "fastest", lambda: PLAIN)
+    monkeypatch.setattr(parallel, "backend_for", lambda work: PLAIN)
     with use_threads(2):
         assert set(map_in_order(lambda _: threading.get_ident(), "ab")) == {threading.get_ident()}
 
