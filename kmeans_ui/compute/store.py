@@ -8,15 +8,15 @@ from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from kmeans_core.errors import InputError
+from kmeans_ui.compute.budget import BUDGET, MEGABYTE
 
 T = TypeVar("T")
 # Its first part names the data that the value comes from, so that both can be forgotten together.
 Key = tuple[str, *tuple[Hashable, ...]]
 
-MEGABYTE = 1_000_000
-BUDGET = int(os.environ.get("KMEANS_LAB_MEMORY_MB", "2000")) * MEGABYTE
 KEEP_SECONDS = 60 * float(os.environ.get("KMEANS_LAB_KEEP_MINUTES", "60"))
 # A visitor who has been away for less than this is only reloading or reconnecting.
 GRACE_SECONDS = min(60.0, KEEP_SECONDS)
@@ -121,14 +121,24 @@ class Store:
 
 
 STORE = Store(BUDGET)
+_turns: "WeakValueDictionary[Key, threading.Lock]" = WeakValueDictionary()
+_turns_lock = threading.Lock()
 
 
 def cached(key: Key, work: Callable[[], T]) -> T:
-    """For quick work. The key must hold everything that the result depends on."""
+    """For quick work, which is done once however many ask for it at the same time.
+
+    The key must hold everything that the result depends on.
+    """
     result: T | None = STORE.get(key)
-    if result is None:
-        result = work()
-        STORE.put(key, result)
+    if result is not None:
+        return result
+    with _turns_lock:
+        turn = _turns.setdefault(key, threading.Lock())
+    with turn:
+        if (result := STORE.get(key)) is None:
+            result = work()
+            STORE.put(key, result)
     return result
 
 

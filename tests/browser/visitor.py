@@ -59,7 +59,7 @@ class Visitor:
             if page in [text(f"app.page.{name}") for name in names]
         )
         self.page.get_by_test_id("stHeader").get_by_text(group, exact=True).click()
-        self.page.get_by_role("link", name=page, exact=True).click()
+        self.page.get_by_role("menuitem", name=page, exact=True).click()
 
     def switch(self, name, on=True):
         self.player.locator("summary", has_text="Show").click()
@@ -118,7 +118,18 @@ class Visitor:
         return dict(parse_qsl(urlsplit(self.page.url).query))
 
     def drawn(self, name, panel=0):
-        """The [x, y] pairs of a Plotly trace, such as "centroids", "cells" or "marks"."""
+        """The [x, y] pairs of a Plotly trace, such as "centroids" or "marks".
+
+        Or the corners of the "cells" or "ellipses", with a pair of None after each outline.
+        """
+        if name in ("cells", "ellipses"):
+            return self._on_chart(
+                """({ parentElement: { picture } }, name) => picture.outlines[name].flatMap(
+                    (corners) => [...corners.map((at) => picture.viewport.toData(at)), [null, null]]
+                )""",
+                panel,
+                name,
+            )
         return self._on_chart(
             """(chart, name) => {
                 const { x, y } = chart.data.find((trace) => trace.name === name);
