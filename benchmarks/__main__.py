@@ -13,6 +13,7 @@ def main() -> None:
     plain = (
         "engine",
         "backends",
+        "starting",
         "scaling",
         "segments",
         "comparison",

@@ -1,7 +1,13 @@
-"""The engine beside scikit-learn and faiss: python -m benchmarks.engine
+"""The engine beside scikit-learn, scikit-learn-intelex and faiss: python -m benchmarks.engine
 
-The first line printed names the peers' BLAS kernels. An OpenBLAS that does not know the processor
-falls back on slow ones: set OPENBLAS_CORETYPE (SkylakeX for AVX-512) to give the peers a fair run.
+The first line printed names the peers' kernels. An OpenBLAS that does not know the processor falls
+back on slow ones: set OPENBLAS_CORETYPE (SkylakeX for AVX-512) to give the peers a fair run.
+
+To time a processor with AVX-512 as one without, set all of these. Given only the name, Numba keeps
+the host's features. Intelex has no such switch for its own kernels, which use AVX2 on AMD.
+
+    NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES= OPENBLAS_CORETYPE=Haswell FAISS_SIMD_LEVEL=AVX2
+    MKL_ENABLE_INSTRUCTIONS=AVX2 NPY_DISABLE_CPU_FEATURES="X86_V4 AVX512_ICL AVX512_SPR"
 """
 
 import statistics
@@ -18,6 +24,11 @@ from kmeans_core import KMeans, run, warm_up
 from kmeans_core.checks import Floats
 from kmeans_core.parallel import cores
 
+try:
+    from sklearnex.cluster import KMeans as IntelKMeans
+except ImportError:  # it is built only for x86-64 Linux and Windows
+    IntelKMeans = None
+
 SHAPES = [  # rows, columns, K
     (300, 2, 3),
     (2_000, 4, 10),
@@ -30,6 +41,9 @@ SHAPES = [  # rows, columns, K
     (2_000, 64, 10),
     (50_000, 100, 5),
     (20_000, 100, 100),
+    (10_000, 784, 10),
+    (500, 2_000, 4),
+    (5_000, 2_000, 20),
 ]
 ESTIMATOR_SHAPES = [(300, 2, 3), (5_000, 2, 15), (100_000, 2, 8), (20_000, 20, 30), (5_000, 64, 10)]
 KINDS = {"clear": 12.0, "overlapping": 3.0}  # the usual distance between centres, in deviations
@@ -44,7 +58,7 @@ def blobs(n: int, d: int, k: int, separation: float, seed: int = 0) -> tuple[Flo
 
 
 def run_times(points: Floats, start: Floats) -> tuple[int, list[float]]:
-    """The updates to convergence, and the seconds of run(), lloyd, elkan and faiss."""
+    """The updates to convergence, and the seconds of run(), lloyd, elkan, faiss and intelex."""
     k, singles, first = len(start), points.astype(np.float32), start.astype(np.float32)
     updates = run(points, k, start, max_iter=1000).n_iter
 
@@ -57,31 +71,37 @@ def run_times(points: Floats, start: Floats) -> tuple[int, list[float]]:
         model.train(singles, init_centroids=first)
         model.assign(singles)
 
-    return updates, [
+    def with_intelex(threads: int) -> None:
+        IntelKMeans(k, init=start, max_iter=updates, tol=0, n_jobs=threads).fit(points)
+
+    times = [
         seconds(lambda: run(points, k, start, max_iter=1000).inertia),
         peer_seconds(partial(with_scikit_learn, "lloyd")),
         peer_seconds(partial(with_scikit_learn, "elkan")),
         peer_seconds(with_faiss),
     ]
+    if IntelKMeans:
+        times.append(min(seconds(partial(with_intelex, threads)) for threads in (cores(), 1)))
+    return updates, times
 
 
 def report_runs() -> None:
     print_head(
         "run() to convergence from a given start, in ms",
         *("Rows x columns", "K", "Clusters", "Updates", "run()", "lloyd", "elkan", "faiss"),
+        *(["intelex"] if IntelKMeans else []),
         "Times the fastest",
     )
     ratios = []
     for n, d, k in SHAPES:
         for kind, separation in KINDS.items():
             updates, times = run_times(*blobs(n, d, k, separation))
-            ratios.append((d, min(times[1:]) / times[0]))
+            ratios.append(min(times[1:]) / times[0])
             cells = [f"{n:,} x {d}", k, kind, updates, *milliseconds(*times)]
-            print_row([*cells, f"{ratios[-1][1]:.1f}"])
+            print_row([*cells, f"{ratios[-1]:.1f}"])
     print(
-        f"\nGeometric mean {statistics.geometric_mean(r for _, r in ratios):.1f} (target 5).",
-        f"Least up to 20 columns {min(r for d, r in ratios if d <= 20):.1f} (target 2),",
-        f"and above that {min(r for d, r in ratios if d > 20):.1f} (target 1).",
+        f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}",
+        f"(target 8 with AVX-512, 5 without). Least {min(ratios):.1f} (target 2).",
     )
 
 
@@ -119,7 +139,8 @@ def report_memory() -> None:
 def main() -> None:
     warm_up()
     kinds = {pool["architecture"] for pool in threadpool_info() if pool.get("architecture")}
-    print(f"{cores()} cores. The peers' BLAS kernels: {', '.join(sorted(kinds))}.")
+    blas, level = ", ".join(sorted(kinds)), faiss.SIMDConfig.get_level_name()
+    print(f"{cores()} cores. The peers' BLAS kernels: {blas}. faiss's own: {level}.")
     report_runs()
     report_estimator()
     report_memory()
