@@ -20,6 +20,7 @@ from kmeans_core.checks import (
     frozen,
 )
 from kmeans_core.distances import cluster_means, nearest
+from kmeans_core.principal_axis import principal_axis
 
 Tick = Callable[[], None]  # called between pieces of long work, which it may cancel by raising
 _MOST_SPLITS_KEPT = 100  # their size grows with the square of K
@@ -95,12 +96,12 @@ def greedy_k_means_plus_plus(data: Points, k: int, rng: Generator, tick: Tick) -
 
 
 def pca_split(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
-    parts = [_Part(data.values)]
+    parts = [_Part(data.values, tick)]
     splits = [frozen(parts[0].mean[None])]
     while len(parts) < k:
         tick()
         worst = max(range(len(parts)), key=lambda cluster: parts[cluster].inertia)
-        parts[worst], other = parts[worst].halves()
+        parts[worst], other = parts[worst].halves(tick)
         parts.append(other)
         if k <= _MOST_SPLITS_KEPT:
             splits.append(frozen(np.array([part.mean for part in parts])))
@@ -111,7 +112,8 @@ def pca_split(data: Points, k: int, rng: Generator, tick: Tick) -> Start:
 class _Part:
     """The points of one cluster of pca_split."""
 
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, points: Floats, tick: Tick) -> None:
+        tick()
         self.points = points
         # Measured from one of the points, so that a large offset costs no digits.
         offsets = points - points[0]
@@ -120,15 +122,11 @@ class _Part:
         self.mean, self.offsets = points[0] + shift, offsets
         self.inertia = float(np.einsum("ij,ij->", offsets, offsets))
 
-    def halves(self) -> tuple["_Part", "_Part"]:
+    def halves(self, tick: Tick) -> tuple["_Part", "_Part"]:
         offsets = self.offsets / math.sqrt(self.inertia)
-        if len(offsets) >= offsets.shape[1]:
-            axis = np.linalg.eigh(offsets.T @ offsets)[1][:, -1]
-        else:
-            axis = np.linalg.eigh(offsets @ offsets.T)[1][:, -1] @ offsets
-        axis = axis * np.sign(axis[np.abs(axis).argmax()])  # its sign is otherwise arbitrary
-        above = np.einsum("ij,j->i", offsets, axis) > 0
-        return _Part(self.points.compress(~above, 0)), _Part(self.points.compress(above, 0))
+        above = np.einsum("ij,j->i", offsets, principal_axis(offsets, tick)) > 0
+        below = _Part(self.points.compress(~above, 0), tick)
+        return below, _Part(self.points.compress(above, 0), tick)
 
 
 INITIALISERS = {
