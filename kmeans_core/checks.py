@@ -173,7 +173,7 @@ def _scan(values: Floats, source: Floats | None) -> float:
                 values[span] = source[span]
             found.append(largest(values[span]))
 
-    share(scan, len(values), values.size // 8)
+    share(scan, len(values), values.size // 4)
     return math.nan if any(map(math.isnan, found)) else max(found)
 
 

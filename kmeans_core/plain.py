@@ -192,7 +192,8 @@ def runner_up_gaps(data: Points, centroids: Floats, first: int, last: int) -> Fl
         distances = lloyd.squared_distances(data.values[first:last], centroid[None])[:, 0]
         second = np.minimum(second, np.maximum(lowest, distances))
         lowest = np.minimum(lowest, distances)
-    return second - lowest
+    gaps: Floats = second - lowest
+    return gaps
 
 
 def move_single_points(points: Floats, labels: Integers, centroids: Floats) -> tuple[Floats, float]:

@@ -55,7 +55,7 @@ def _rough_middle(values: Floats) -> Floats:
     """The median of a few means. Their noise adds up over the columns, so wide rows need more."""
     n, d = values.shape
     groups = min(n, 9)
-    each = min(1 + d // 24, n // groups)
+    each = 1 + min(d // 24, n // (8 * groups))
     sample = values[:: n // (groups * each)][: groups * each]
     means = sample if each == 1 else sample.reshape(each, groups, d).sum(axis=0) / each
     median: Floats = np.sort(means, axis=0)[groups // 2]

@@ -13,16 +13,17 @@ from kmeans_core.fast.compiling import Index, inline, kernel
 from kmeans_core.fast.packing import WIDE, Singles, pack
 from kmeans_core.fast.prefilter import floor_of, prefilter_narrow, prefilter_wide, set_weights
 from kmeans_core.fast.shard_sync import IDLE, READY, TAKEN, change_status, is_dismissed, yield_core
-from kmeans_core.fast.simd import WIDTH, add_in_any_order, lowest_bit
+from kmeans_core.fast.simd import WIDTH, add_in_any_order, lowest_bit, prefetch
 from kmeans_core.fast.state import (
+    CACHE_LINE,
     FIRST_NAN,
     HIGH,
     LABEL,
     LEAD,
     LOGGED,
     LOW,
-    PEAK,
     UPDATES,
+    Changes,
     Counts,
     State,
 )
@@ -31,17 +32,25 @@ from kmeans_core.points import Floats, Integers
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-150  # a distance whose square may have lost digits
 _CANCELLATION = 2.0**30
+_PREFETCHED = 256  # numbers on their way from memory at once
 _two_sum, _divide = inline(summation.two_sum), inline(summation.divide_pair)
 
 
 @inline
-def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int, exactly: bool) -> float:
-    """Added up `exactly` as lloyd.py does, or in any order, which is quicker on wide rows."""
+def _squared_distance(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
+    """Added up in the order of lloyd.py, and so to the same bits."""
     distance = 0.0
     for axis in range(a.shape[1]):
-        difference = a[row_a, axis] - b[row_b, axis]
-        square = difference * difference
-        distance = distance + square if exactly else add_in_any_order(distance, square)
+        distance += (a[row_a, axis] - b[row_b, axis]) ** 2
+    return distance
+
+
+@inline
+def _estimate(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
+    """The squared distance added up in any order, which is much quicker on wide rows."""
+    distance = 0.0
+    for axis in range(a.shape[1]):
+        distance = add_in_any_order(distance, (a[row_a, axis] - b[row_b, axis]) ** 2)
     return distance
 
 
@@ -76,7 +85,7 @@ def measure(
             _measure_four(points[row:], centroids, labels[row:], out[row:])
         points = points[:rest]
     for row in range(len(points)):
-        out[row] = _squared_distance(points, row, centroids, _clip(labels[row], centroids), True)
+        out[row] = _squared_distance(points, row, centroids, _clip(labels[row], centroids))
     for row in range(len(labels)):
         out[row] = out[row] if np.uint32(labels[row]) < len(centroids) else math.nan
 
@@ -114,11 +123,14 @@ def _decide(
     label, best, second, limit = 0, math.inf, math.inf, math.inf
     d, likely = point.shape[1], int(tile[LABEL, slot])
     if d >= WIDE:
-        limit = _squared_distance(point, 0, centroids, likely, False) * 1.001 + _UNDERFLOW**2
+        limit = _estimate(point, 0, centroids, likely) * 1.001 + _UNDERFLOW**2
     for cluster in range(len(centroids)):
         distance = floor_of(tile, words, slot, cluster) * unscale * unscale if d >= WIDE else 0.0
         if not distance > limit:
-            distance = _squared_distance(point, 0, centroids, cluster, exactly)
+            if exactly:
+                distance = _squared_distance(point, 0, centroids, cluster)
+            else:
+                distance = _estimate(point, 0, centroids, cluster)
         if distance < best:
             label, best, second = cluster, distance, best
         elif distance < second:
@@ -128,27 +140,47 @@ def _decide(
 
 
 @inline
-def _add_number(sums: Floats, cluster: int, axis: int, value: float, sign: float) -> None:
-    sums[cluster, HIGH, axis], lost = _two_sum(sums[cluster, HIGH, axis], sign * value)
+def _add_number(sums: Floats, cluster: int, axis: int, value: float) -> int:
+    sums[cluster, HIGH, axis], lost = _two_sum(sums[cluster, HIGH, axis], value)
     sums[cluster, LOW, axis] += lost
-    if sign < 0:
-        sums[cluster, PEAK, axis] = max(sums[cluster, PEAK, axis], abs(value))
+    return _size_bits(value)
 
 
 @inline
-def _add(sums: Floats, cluster: int, points: Floats, row: int, sign: float) -> None:
+def _add(sums: Floats, cluster: int, points: Floats, row: int, sign: float) -> int:
+    """Add a row to a cluster's sums, or take it out. Returns the bits of its largest number."""
     if points.shape[1] == 2:  # the usual case, in which a loop costs more than its body
-        _add_number(sums, cluster, 0, points[row, 0], sign)
-        _add_number(sums, cluster, 1, points[row, 1], sign)
-        return
+        peak = _add_number(sums, cluster, 0, sign * points[row, 0])
+        return max(peak, _add_number(sums, cluster, 1, sign * points[row, 1]))
+    peak = 0
     for axis in range(points.shape[1]):
-        _add_number(sums, cluster, axis, points[row, axis], sign)
+        peak = max(peak, _add_number(sums, cluster, axis, sign * points[row, axis]))
+    return peak
+
+
+@kernel
+def _move_rows(state: State, shard: Index, changes: Changes) -> None:
+    """Give rows of one shard their new labels, and correct its sums."""
+    points, labels = state.points, state.labels
+    sums, counts, peaks = state.sums[shard], state.counts[shard], state.peaks[shard]
+    d = points.shape[1]
+    ahead = 1 + _PREFETCHED // (d + 16)
+    for place in range(len(changes)):
+        if d >= WIDE and place + ahead < len(changes):
+            for axis in range(0, min(d, _PREFETCHED), CACHE_LINE):
+                prefetch(points[changes[place + ahead, 0], axis:])
+        row, new = np.uint32(changes[place, 0]), np.uint32(changes[place, 1])
+        old, labels[row] = labels[row], new
+        peaks[old] = max(peaks[old], _add(sums, old, points, int(row), -1.0))
+        _add(sums, int(new), points, int(row), 1.0)
+        counts[old] -= 1
+        counts[new] += 1
 
 
 @inline
-def _span(state: State, shard: int) -> tuple[int, int]:
+def _span(state: State, shard: Index) -> tuple[int, int]:
     n, shards = len(state.labels), len(state.sums)
-    return n * shard // shards, n * (shard + 1) // shards
+    return int(n * shard // shards), int(n * (shard + 1) // shards)
 
 
 @inline
@@ -158,9 +190,9 @@ def _add_up(state: State, shard: int) -> None:
     points, labels = state.points[start:stop], state.labels[start:stop]
     sums, counts = state.sums[shard], state.counts[shard]
     for cluster in range(len(state.retired)):
-        counts[cluster] = 0
+        counts[cluster] = state.peaks[shard, cluster] = 0
         for axis in range(points.shape[1]):
-            sums[cluster, HIGH, axis] = sums[cluster, LOW, axis] = sums[cluster, PEAK, axis] = 0.0
+            sums[cluster, HIGH, axis] = sums[cluster, LOW, axis] = 0.0
     for row in range(len(labels)):
         _add(sums, labels[row], points, row, 1.0)
         counts[labels[row]] += 1
@@ -176,7 +208,7 @@ def begin_assign(state: State, status: Counts) -> None:
     state.counters[FIRST_NAN] = -1
     longest = second = 0.0
     for cluster in range(k - 1, -1, -1):
-        move = math.sqrt(_squared_distance(centroids, cluster, before, cluster, False))
+        move = math.sqrt(_estimate(centroids, cluster, before, cluster))
         if state.retired[cluster]:
             move = 0.0
         elif math.isnan(move):
@@ -234,12 +266,14 @@ def _assign_shard(state: State, status: Counts, shard: int) -> None:
     points, labels = state.points[start:stop], state.labels[start:stop]
     queue, margins = state.queue[start:stop], state.margins[start:stop]
     packed, words = state.packed[start:stop], state.packed.shape[1]
+    first_labels = state.first_labels[start:stop]
     sums, counts, tile = state.sums[shard], state.counts[shard], state.tiles[shard]
     updates, first_nan = state.counters[UPDATES], state.counters[FIRST_NAN]
     centroids, drift = state.centroids[updates], state.drift[0]
     d, unscale, will_update = points.shape[1], 1 / state.scale, len(state.centroids) > 1
     found, leads = tile[LABEL], tile[LEAD]
-    due, moved = _queue_due_rows(state, start, stop), np.uint64(0)
+    changes = state.log[state.counters[LOGGED] + start :]  # end_assign() closes the gaps
+    due, moved = _queue_due_rows(state, start, stop), 0
     for first in range(0, due, WIDTH):
         if is_dismissed(status):
             break
@@ -250,7 +284,7 @@ def _assign_shard(state: State, status: Counts, shard: int) -> None:
             for slot in range(0 if updates else len(rows)):
                 pack(points[rows[slot]], state.centre, state.scale, packed[rows[slot]])
             prefilter_wide(packed, queue[first:due], d, len(centroids), state.weights, tile)
-        movers = 0 if updates else (1 << len(rows)) - 1  # a bit for each slot
+        movers = 0  # a bit for each slot
         for slot in range(len(rows)):
             row, lead = rows[slot], float(np.float64(leads[slot])) * unscale
             if first_nan >= 0:
@@ -260,19 +294,19 @@ def _assign_shard(state: State, status: Counts, shard: int) -> None:
             label = np.uint32(found[slot])
             margins[row] = (drift[label] + lead) * (1 - _ROUNDING)
             movers |= int(label != labels[row]) << slot
-        while movers:
-            slot, movers = lowest_bit(movers), movers & movers - 1
+        if updates:
+            while movers:
+                slot, movers = lowest_bit(movers), movers & movers - 1
+                changes[moved, 0], changes[moved, 1] = start + rows[slot], found[slot]
+                moved += 1
+            continue
+        for slot in range(len(rows)):  # the first labels, while the rows are still in the cache
             row, label = rows[slot], np.uint32(found[slot])
-            if updates:
-                counts[labels[row]] -= 1
-                _add(sums, labels[row], points, row, -1.0)
+            labels[row] = first_labels[row] = label
             counts[label] += 1
             if will_update:
                 _add(sums, int(label), points, row, 1.0)
-            labels[row], queue[moved] = label, row
-            moved += np.uint64(1)
-    for row in range(0 if updates else len(labels)):
-        state.first_labels[start:stop][row] = labels[row]
+    _move_rows(state, shard, changes[:moved])
     state.moved[shard] = moved
 
 
@@ -296,13 +330,6 @@ def help_assign(state: State, status: Counts, first: int) -> None:
 
 
 @inline
-def _log(state: State, row: int) -> None:
-    place = state.counters[LOGGED]
-    state.log[place, 0], state.log[place, 1] = row, state.labels[row]
-    state.counters[LOGGED] = place + 1
-
-
-@inline
 def _record_step(state: State, step: int) -> None:
     state.log_ends[step] = state.counters[LOGGED]
     for cluster in range(len(state.retired)):
@@ -313,49 +340,47 @@ def _record_step(state: State, step: int) -> None:
 
 
 @inline
-def end_assign(state: State, status: Counts) -> int:
-    """Wait for the helpers, record the assign, and return how many labels it changed."""
-    updates, changed = state.counters[UPDATES], 0
+def end_assign(state: State, status: Counts) -> bool:
+    """Wait for the helpers, record the assign, and say whether it changed a label."""
+    updates, log = state.counters[UPDATES], state.log
+    before = end = state.counters[LOGGED]
     for shard in range(len(state.sums)):
         while not change_status(status, shard, IDLE, IDLE):
             yield_core()
-        start, moved = _span(state, shard)[0], state.moved[shard]
-        changed += moved
-        for place in range(moved if updates else 0):
-            _log(state, start + state.queue[start + place])
+        changes = log[before + _span(state, shard)[0] :]
+        for place in range(state.moved[shard]):
+            log[end + place, 0], log[end + place, 1] = changes[place, 0], changes[place, 1]
+        end += state.moved[shard]
+    state.counters[LOGGED] = end
     _record_step(state, 2 * updates + 1)
-    return changed
+    return bool(updates == 0 or end > before)
 
 
 @kernel
 def transfer(state: State, row: int, cluster: int) -> None:
     """Give a row to another cluster, as part of the coming update."""
-    shard, donor = 0, state.labels[row]
+    shard, end = np.int64(0), state.counters[LOGGED]
     while _span(state, shard)[1] <= row:
         shard += 1
-    _add(state.sums[shard], donor, state.points, row, -1.0)
-    _add(state.sums[shard], cluster, state.points, row, 1.0)
-    state.counts[shard, donor] -= 1
-    state.counts[shard, cluster] += 1
-    state.labels[row], state.margins[row] = cluster, -math.inf
-    _log(state, row)
+    state.log[end, 0], state.log[end, 1] = row, cluster
+    _move_rows(state, shard, state.log[end : end + 1])
+    state.counters[LOGGED], state.margins[row] = end + 1, -math.inf
 
 
 @inline
 def _take_means(state: State, step: int, means: Floats) -> bool:
     """Fill in the means, NaN for 0/0. False if removing an outlier cost a sum its digits."""
     sums, sound = state.sums, True
-    highs, lows = sums[0, -2, HIGH], sums[0, -2, LOW]  # among the unused places
+    highs, lows = sums[-1, -1, HIGH], sums[-1, -1, LOW]  # among the unused places
     for cluster in range(len(means)):
         size, mean, peak, largest = state.sizes[step, cluster], means[cluster], 0, 0
         for axis in range(len(mean)):
             highs[axis] = lows[axis] = 0.0
         for shard in range(len(sums)):
-            part = sums[shard, cluster]
+            part, peak = sums[shard, cluster], max(peak, state.peaks[shard, cluster])
             for axis in range(len(mean)):
                 highs[axis], lost = _two_sum(highs[axis], part[HIGH, axis])
                 lows[axis] += lost + part[LOW, axis]
-                peak = max(peak, _size_bits(part[PEAK, axis]))
         for axis in range(len(mean)):
             high, low = _two_sum(highs[axis], lows[axis])
             mean[axis] = _divide(high, low, size) if size else math.nan

@@ -23,7 +23,7 @@ def _iterate(state: State, status: Counts, last_update: int) -> bool:
     while True:
         kernels.begin_assign(state, status)
         kernels.assign_shards(state, status, np.int64(0))
-        if is_dismissed(status) or kernels.end_assign(state, status) == 0:
+        if is_dismissed(status) or not kernels.end_assign(state, status):
             return False
         if state.counters[UPDATES] == last_update or _has_empty(state) or _is_full(state):
             return True

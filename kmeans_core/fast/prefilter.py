@@ -20,7 +20,7 @@ from kmeans_core.fast.simd import (
     sqrt,
     store,
     to_singles,
-    transpose_block,
+    transpose_rows,
 )
 from kmeans_core.fast.state import GROUP, LABEL, LEAD, ROWS, Indices
 from kmeans_core.points import Floats
@@ -112,8 +112,7 @@ def prefilter_wide(
     words = packed.shape[1]
     columns, scores = tile[ROWS:], tile[ROWS + words :]
     for slot in range(0, min(len(rows), WIDTH), BLOCK):
-        for word in range(0, words, BLOCK):
-            transpose_block(packed, rows, columns, slot, min(word, words - BLOCK))
+        transpose_rows(packed, rows, columns, slot)
     for j in range(0, k, 2):  # more centroids at once would not fit the registers of AVX2
         a = b = broadcast(np.int32(0))
         first, other = weights[j], weights[j + 1]
@@ -123,18 +122,19 @@ def prefilter_wide(
             b = add_pair_products(b, x, broadcast(other[word]))
         store(scores, j, to_singles(a))
         store(scores, j + 1, to_singles(b))
-    length, unit = load(columns, words - LENGTH), load(columns, words - UNIT)
     error = broadcast(np.float32(product_error(d)))
     best = second = broadcast(np.float32(FAR))
-    label = best_units = broadcast(np.float32(0))
+    label = broadcast(np.float32(0))
     for j in range(k):
-        units = unit * broadcast(np.float32(-2) * weights[j, words - UNIT])
+        units = load(columns, words - UNIT) * broadcast(np.float32(-2) * weights[j, words - UNIT])
         score = multiply_add(load(scores, j) + error, units, broadcast(weights[j, words]))
         store(scores, j, score)
-        best_units = if_less(score, best, units, best_units)
         best, second, label = _rank(score, j, best, second, label)
-    best = best - (error + error) * best_units  # from the least that it can be to the most
-    _conclude(tile, d, length, best, second, label)
+    store(tile, LABEL, label)
+    for slot in range(WIDTH):  # how far the best score may lie above the least that it can be
+        unit = weights[np.uint32(tile[LABEL, slot]), words - UNIT]
+        tile[LEAD, slot] = unit * columns[words - UNIT, slot] * np.float32(4 * product_error(d))
+    _conclude(tile, d, load(columns, words - LENGTH), best + load(tile, LEAD), second, label)
 
 
 @inline

@@ -13,10 +13,9 @@ from llvmlite import binding, ir
 from numba import types
 
 from kmeans_core.fast.compiling import call_function, inline, intrinsic
-from kmeans_core.fast.state import Counts
+from kmeans_core.fast.state import CACHE_LINE, Counts
 
 IDLE, READY, TAKEN, DISMISSED = range(4)
-_CACHE_LINE = 8
 _YIELD = "kmeans_core_yield"
 
 if sys.platform == "win32":
@@ -28,7 +27,7 @@ binding.add_symbol(_YIELD, ctypes.cast(_system_yield, ctypes.c_void_p).value)
 
 def new_status(shards: int) -> Counts:
     """A row for each shard, and a last one that tells every thread when to leave."""
-    return np.zeros((shards + 1, _CACHE_LINE), np.int64)
+    return np.zeros((shards + 1, CACHE_LINE), np.int64)
 
 
 @intrinsic

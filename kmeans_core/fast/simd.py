@@ -168,44 +168,60 @@ def to_singles(_: Any, integers: Any) -> Any:
     )
 
 
-@intrinsic
-def transpose_block(_: Any, table: Any, rows: Any, tile: Any, slot: Any, word: Any) -> Any:
-    """tile[words, slots] = table[rows[slots], words].T, BLOCK of each. The last row fills up."""
-    return types.none(table, rows, tile, types.intp, types.intp), _transpose_block
-
-
 def _prefetch(builder: Any, pointer: Any) -> None:
     to_read, to_keep, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
     address = builder.bitcast(pointer, cgutils.voidptr_t)
     call_function(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, to_keep, data)
 
 
-def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    table, rows, tile, slot, word = range(5)
+@intrinsic
+def prefetch(_: Any, array: Any) -> Any:
+    """Ask for the start of an array to be brought into the cache."""
 
-    def at(which: int, *index: Any, kind: Any = None) -> Any:
-        array_type = signature.args[which]
-        array = context.make_array(array_type)(context, builder, args[which])
-        pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-        return pointer if kind is None else builder.bitcast(pointer, kind.as_pointer())
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _prefetch(builder, context.make_array(array)(context, builder, args[0]).data)
 
-    def plus(which: int, offset: int) -> Any:
-        return builder.add(args[which], args[which].type(offset))
+    return types.none(array), emit
 
-    kind = ir.VectorType(ir.FloatType(), BLOCK)
-    length = context.make_array(signature.args[rows])(context, builder, args[rows]).nitems
-    last = builder.sub(length, length.type(1))
 
-    def words(offset: int) -> Any:
-        place = plus(slot, offset)
-        place = builder.select(builder.icmp_signed("<", place, last), place, last)
-        row = builder.zext(builder.load(at(rows, place)), place.type)
-        return at(table, row, args[word], kind=kind)
+@intrinsic
+def transpose_rows(_: Any, table: Any, rows: Any, tile: Any, slot: Any) -> Any:
+    """tile[:, slots] = table[rows[slots]].T, for BLOCK slots. The last row fills them up."""
+    return types.none(table, rows, tile, types.intp), _transpose_rows
 
-    lines = []
-    for offset in range(BLOCK):
-        _prefetch(builder, words(offset + _AHEAD))
-        lines.append(builder.load(words(offset), align=4))
+
+def _transpose_rows(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    table, rows, tile = (
+        context.make_array(kind)(context, builder, value)
+        for kind, value in zip(signature.args[:3], args, strict=False)
+    )
+    slot, width, number = args[3], builder.extract_value(table.shape, 1), args[3].type
+    line_pointer = ir.VectorType(ir.FloatType(), BLOCK).as_pointer()
+
+    def lower(a: Any, b: Any) -> Any:
+        return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+    def start_of(offset: int) -> Any:
+        place = lower(builder.add(slot, number(offset)), builder.sub(rows.nitems, number(1)))
+        row = builder.zext(builder.load(builder.gep(rows.data, [place])), number)
+        return builder.gep(table.data, [builder.mul(row, width)])
+
+    def line_at(start: Any, word: Any) -> Any:
+        return builder.bitcast(builder.gep(start, [word]), line_pointer)
+
+    starts = [(start_of(offset), start_of(offset + _AHEAD)) for offset in range(BLOCK)]
+    with cgutils.for_range_slice(builder, number(0), width, number(BLOCK)) as (word, _):
+        word = lower(word, builder.sub(width, number(BLOCK)))  # the last block overlaps
+        lines = []
+        for start, later in starts:
+            _prefetch(builder, line_at(later, word))
+            lines.append(builder.load(line_at(start, word), align=4))
+        corner = builder.gep(tile.data, [builder.add(builder.mul(word, number(WIDTH)), slot)])
+        for offset, line in enumerate(_transposed(builder, lines)):
+            builder.store(line, line_at(corner, number(offset * WIDTH)), align=4)
+
+
+def _transposed(builder: Any, lines: list[Any]) -> list[Any]:
     half = BLOCK // 2
     for _ in range(BLOCK.bit_length() - 1):  # this many perfect shuffles are a transposition
         lines = [
@@ -213,5 +229,4 @@ def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> N
             for a, b in zip(lines[:half], lines[half:], strict=True)
             for start in (0, half)
         ]
-    for offset, line in enumerate(lines):
-        builder.store(line, at(tile, plus(word, offset), args[slot], kind=kind), align=4)
+    return lines

@@ -11,13 +11,14 @@ from kmeans_core.points import Floats, Points
 
 Indices = NDArray[np.uint32]  # unsigned, which spares the kernels a test for negative indices
 Counts = NDArray[np.int64]
+Changes = NDArray[np.int32]  # (changes, 2): a row and its new label
 
 UPDATES, LOGGED, FIRST_NAN = range(3)  # places in State.counters
-HIGH, LOW, PEAK = range(3)  # places in State.sums
+HIGH, LOW = range(2)  # places in State.sums
 LABEL, LEAD, ROWS = range(3)  # places in a tile
 GROUP = 4  # centroids that the prefilter takes together
 _MOST_SHARDS = 16
-_SPACING = 8  # unused places that keep two shards off one cache line
+CACHE_LINE = 8  # in numbers. So many unused places keep two shards off one line.
 _NOTHING_PACKED = np.empty((0, 0), np.float32)
 
 
@@ -32,13 +33,14 @@ class State(NamedTuple):
     centroids: Floats  # (room, K, d), after each number of updates
     sizes: Counts  # (2 room, K), at each step
     log_ends: Counts  # (2 room,), changes logged up to each step
-    log: NDArray[np.int32]  # (room for changes, 2): a row and its new label
+    log: Changes  # with room for those of one more assign
     first_labels: NDArray[np.int32]  # (n,), of the first assign, which is not logged
     # Each shard of rows keeps its own sums, so the number of threads cannot change a bit.
-    sums: Floats  # (shards, K, 3, d): a sum in two parts, and the largest number taken out of it
+    sums: Floats  # (shards, K, 2, d): a sum in two parts
+    peaks: Counts  # (shards, K): the bits of the largest number taken out of a sum
     counts: Counts  # (shards, K)
     moved: Counts  # (shards,), rows moved by the last assign
-    queue: Indices  # (n,): in each shard's part, first the rows to look at, then those that moved
+    queue: Indices  # (n,): in each shard's part, the rows to look at
     # A row keeps its label until its cluster's drift reaches its margin.
     margins: Floats  # (n,)
     drift: Floats  # (2, K): the total so far, and each centroid's last move
@@ -68,8 +70,9 @@ def new_state(data: Points, start: Floats, max_iter: int) -> State:
         np.zeros(2 * room, np.int64),
         np.empty((3 * n + k if max_iter else 0, 2), np.int32),
         np.empty(n, np.int32),
-        np.zeros((shards, k + 3, 3, d)),
-        np.zeros((shards, k + _SPACING), np.int64),
+        np.zeros((shards, k + CACHE_LINE // 2, 2, d)),
+        np.zeros((shards, k + CACHE_LINE), np.int64),
+        np.zeros((shards, k + CACHE_LINE), np.int64),
         np.empty(shards, np.int64),
         np.empty(n, np.uint32),
         np.empty(n),

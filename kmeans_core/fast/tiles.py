@@ -32,8 +32,9 @@ def as_tiles(points: Floats) -> Floats:
 
 @inline
 def squared_distances(tile: Floats, target: Floats) -> Vector:
-    distances = broadcast(0.0)
-    for axis in range(len(tile)):
+    difference = load(tile, 0) - broadcast(target[0])
+    distances = difference * difference
+    for axis in range(1, len(tile)):
         difference = load(tile, axis) - broadcast(target[axis])
         distances = distances + difference * difference
     return distances
