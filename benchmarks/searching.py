@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -12,12 +13,22 @@ from sklearn.datasets import load_digits, load_iris
 from threadpoolctl import threadpool_limits
 
 from benchmarks.labelled import Labelled, read_sets, spaced_blobs
+from benchmarks.timers import milliseconds, peer_seconds, print_head, print_row, seconds
 from kmeans_core import warm_up
 from kmeans_core.checks import Floats
 from kmeans_core.metrics import centroid_index, classes_of
 from kmeans_core.searching import search
 
 Method = Callable[[Floats, int, int], tuple[Floats, float]]
+MIDDLING = [
+    (600, 2, 3),
+    (1_000, 2, 30),
+    (2_000, 4, 5),
+    (1_500, 16, 8),
+    (2_000, 80, 4),
+    (700, 500, 6),
+]
+SEEDS = 5
 
 
 def ours(points: Floats, k: int, seed: int) -> tuple[Floats, float]:
@@ -57,6 +68,27 @@ def generated_sets() -> dict[str, Labelled]:
     }
 
 
+def report_middling() -> None:
+    print_head(
+        f"600 to 2,000 rows, {SEEDS} seeds (targets: L over its L 1, time over its time 2)",
+        *("Rows x columns", "K", "Points", "Median L over its", "Highest", "ms", "Its ms"),
+        "Time over its",
+    )
+    rng = np.random.default_rng(0)
+    for n, d, k in MIDDLING:
+        kinds = {
+            "blobs": spaced_blobs(n, d, k)[0],
+            "uniform": rng.random((n, d)),
+            "skewed": rng.lognormal(size=(n, d)),
+        }
+        for kind, points in kinds.items():
+            own, peer = partial(ours, points, k), partial(ten_starts, points, k)
+            ratios = [own(seed)[1] / peer(seed)[1] for seed in range(SEEDS)]
+            times = seconds(partial(own, 0), 3), peer_seconds(partial(peer, 0), 3)
+            cells = [f"{n:,} x {d}", k, kind, f"{median(ratios):.4f}", f"{max(ratios):.4f}"]
+            print_row([*cells, *milliseconds(*times), f"{times[0] / times[1]:.1f}"])
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", help="CSV files of x, y, label")
@@ -79,6 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             f"| {peer_taken / taken:.1f} |",
             flush=True,
         )
+    report_middling()
 
 
 if __name__ == "__main__":

@@ -22,12 +22,15 @@ _FINAL_UPDATES = 100_000
 _SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 10_000, 150
 # Work is counted, not timed, so that the result does not depend on the machine.
 _BREATHING_WORK = 4e9
-_SWAPPING_WORK, _SWAPPING_ROWS = 1e8, 2_500
 _FEWEST_BREATHS = 10
-_THOROUGH_ROWS, _THRIFT, _MOST_SWAPS, _RESTARTS = 500, 10, 20, 12
+# Up to these rows, many chains of swaps. They reach the proven optima of iris.
+_THOROUGH_ROWS, _THOROUGH_WORK = 500, 1e8
+_SWAPS_A_CLUSTER, _MOST_CHAINS = 4, 12
+# Up to these, restarts and one short chain, which take about as long as ten starts of scikit-learn.
+_SWAPPING_ROWS, _SWAPPING_WORK = 2_500, 1e7
+_RESTARTS, _MOST_SWAPS = 12, 20
 _WORK_A_TICK = 200_000_000
 _HARTIGAN_WORK = 100  # in assigns, as NumPy looks at every later row again after each move
-_SWAPS_A_CLUSTER, _MOST_CHAINS = 4, 12
 
 
 def search(
@@ -55,15 +58,15 @@ def search(
             # Shallow breaths on every row catch far points that the sample missed.
             best = min(best, whole.lloyd(found.centroids), key=_inertia)
             best = whole.breathe(best, 1, until=0.9)
-        elif n <= _SWAPPING_ROWS:
+        elif n <= _THOROUGH_ROWS:
             best = whole.breathe(best, _DEPTH, until=0.1)
-            affordable = _SWAPPING_WORK / (n * k * (d + 4))
-            if n <= _THOROUGH_ROWS:
-                swaps = int(effort * min(affordable, _MOST_CHAINS * _SWAPS_A_CLUSTER * k))
-                best = whole.swap_from_many_starts(best, swaps)
-            else:
-                swaps = int(effort * min(affordable / _THRIFT, _MOST_SWAPS))
-                best = whole.swap_from_best_start(best, int(effort * _RESTARTS), swaps)
+            swaps = min(_THOROUGH_WORK / (n * k * (d + 4)), _MOST_CHAINS * _SWAPS_A_CLUSTER * k)
+            best = whole.swap_from_many_starts(best, int(effort * swaps))
+        elif n <= _SWAPPING_ROWS:
+            best = whole.breathe(best, _DEPTH, until=0.3)
+            # Hartigan's moves take as long for a few centroids as for a tile of them.
+            swaps = min(_SWAPPING_WORK / (n * max(k, TILE) * (d + 4)), _MOST_SWAPS)
+            best = whole.swap_from_best_start(best, int(effort * _RESTARTS), int(effort * swaps))
         else:
             best = whole.breathe(best, _DEPTH, until=0.9)
     return whole.lloyd(best.centroids, _FINAL_UPDATES)

@@ -65,3 +65,18 @@ def test_the_reference_row_is_scikit_learns_own_run(grid_blobs):
 def test_bad_settings_are_refused_before_any_run(mistake):
     with pytest.raises(InputError):
         stream_outcomes([[0], [1], [9]], **({"k": 2} | mistake))
+
+
+def test_progress_counts_the_runs_and_can_cancel(monkeypatch):
+    monkeypatch.setattr("kmeans_core.reporting.INTERVAL", 0)
+    counts = []
+
+    def progress(done):
+        counts.append(done)
+        if done == 30:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        compare(np.arange(40.0).reshape(-1, 2), 3, ["k-means++"], range(1000), progress=progress)
+    assert counts == sorted(counts)
+    assert set(counts) - {0} == set(range(1, 31))

@@ -3,6 +3,7 @@ import threading
 
 import numpy as np
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
 from kmeans_core import run, search, searching
@@ -19,6 +20,13 @@ IRIS_OPTIMA = [
 @pytest.mark.parametrize(("k", "optimum"), list(enumerate(IRIS_OPTIMA, start=2)))
 def test_reaches_the_iris_optima(k, optimum):
     assert search(load_iris().data, k).inertia == pytest.approx(optimum, abs=1e-6)
+
+
+@pytest.mark.parametrize(("n", "d", "k"), [(600, 2, 3), (900, 40, 5), (2000, 3, 25)])
+def test_middling_tables_end_no_higher_than_ten_starts_of_scikit_learn(n, d, k):
+    points = np.random.default_rng(0).lognormal(size=(n, d))
+    peer = KMeans(k, n_init=10, random_state=0).fit(points)
+    assert search(points, k).inertia <= peer.inertia_ * (1 + 1e-12)
 
 
 @pytest.mark.parametrize("each", [60, 1000])
@@ -59,7 +67,7 @@ def test_matches_trying_every_partition(seed):
     assert search(points, 3, seed).inertia == pytest.approx(lowest)
 
 
-@pytest.mark.parametrize("shape", [(200, 2), (3000, 3), (60, 300)])
+@pytest.mark.parametrize("shape", [(200, 2), (700, 5), (3000, 3), (60, 300)])
 def test_is_repeatable_and_replays_through_run(shape):
     points = np.random.default_rng(0).random(shape)
     found = search(points, 7, seed=3)
