@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from kmeans_core.fast.compiling import kernel
-from kmeans_core.fast.simd import WIDTH, broadcast, if_less, sqrt, store
+from kmeans_core.fast.simd import WIDTH, broadcast, sqrt, store, two_lowest
 from kmeans_core.fast.tiles import as_tiles, squared_distances, tiles_of
 from kmeans_core.plain import HARTIGAN_MARGIN, HARTIGAN_PASSES
 from kmeans_core.points import Floats, Integers, Points, frozen
@@ -45,9 +45,7 @@ def _find_gaps(tiles: Floats, centroids: Floats, gaps: Floats, first: int, last:
         lowest = second = broadcast(np.inf)
         for cluster in range(len(centroids)):
             distances = squared_distances(tiles[tile], centroids[cluster])
-            loser = if_less(lowest, distances, distances, lowest)
-            second = if_less(loser, second, loser, second)
-            lowest = if_less(distances, lowest, distances, lowest)
+            lowest, second = two_lowest(distances, lowest, second)
         store(gaps, tile, second - lowest)
 
 

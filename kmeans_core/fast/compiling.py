@@ -74,9 +74,10 @@ def kernel(function: F) -> F:
 
 
 def is_cached(compiled: Any) -> bool:
-    """Whether a kernel has been compiled before, so that its first call will be quick."""
+    """Whether a kernel has been compiled for this processor, so that it will load quickly."""
     files = getattr(compiled._cache, "_cache_file", None)
-    return bool(compiled.signatures or (files and files._load_index()))
+    processors = {key[1] for key in files._load_index()} if files else set()
+    return bool(compiled.signatures) or compiled.targetctx.codegen().magic_tuple() in processors
 
 
 def inline(function: F) -> F:

@@ -55,6 +55,12 @@ def _estimate(a: Floats, row_a: int, b: Floats, row_b: int) -> float:
 
 
 @inline
+def _error(d: int) -> float:
+    """The most that rounding changes a distance, as a share of it."""
+    return (d + 4) * _ROUNDING
+
+
+@inline
 def _size_bits(value: float) -> int:
     """Without a sign, floats sort as their bits do, NaN last. Loops take a max of those faster."""
     return int(np.float64(value).view(np.int64) & 0x7FFF_FFFF_FFFF_FFFF)
@@ -135,7 +141,7 @@ def _decide(
             label, best, second = cluster, distance, best
         elif distance < second:
             second = distance
-    error = (d + 4) * _ROUNDING
+    error = _error(d)
     return label, math.sqrt(second) * (1 - error) - math.sqrt(best) * (1 + error) - _UNDERFLOW
 
 
@@ -217,7 +223,7 @@ def begin_assign(state: State, status: Counts) -> None:
                 state.counters[FIRST_NAN] = cluster
         moves[cluster] = move
         longest, second = max(longest, move), max(second, min(longest, move))
-    error = (centroids.shape[1] + 4) * _ROUNDING
+    error = _error(centroids.shape[1])
     for cluster in range(k):
         # A lead shrinks by at most the move of its own centroid and the longest of the others.
         closing = moves[cluster] + (second if moves[cluster] == longest else longest)

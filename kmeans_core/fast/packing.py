@@ -23,7 +23,7 @@ _TINY = 1e-18  # a unit whose square is still a float32
 
 
 def packed_width(d: int) -> int:
-    return max(BLOCK, (d + 1) // 2 + LENGTH)
+    return max(BLOCK, pairs_in(d) + LENGTH)
 
 
 @inline

@@ -16,11 +16,13 @@ from kmeans_core.fast.simd import (
     broadcast,
     if_less,
     load,
+    maximum,
     multiply_add,
     sqrt,
     store,
     to_singles,
     transpose_rows,
+    two_lowest,
 )
 from kmeans_core.fast.state import GROUP, LABEL, LEAD, ROWS, Indices
 from kmeans_core.points import Floats
@@ -61,12 +63,9 @@ def set_weights(weights: Singles, centroids: Floats, centre: Floats, scale: floa
 def _rank(
     score: Vector, cluster: int, best: Vector, second: Vector, label: Vector
 ) -> tuple[Vector, Vector, Vector]:
-    loser = if_less(best, score, score, best)
-    return (
-        if_less(score, best, score, best),
-        if_less(loser, second, loser, second),
-        if_less(score, best, broadcast(np.float32(cluster)), label),
-    )
+    label = if_less(score, best, broadcast(np.float32(cluster)), label)
+    best, second = two_lowest(score, best, second)
+    return best, second, label
 
 
 @inline
@@ -153,8 +152,8 @@ def _conclude(
     zero, error = broadcast(np.float32(0)), broadcast(np.float32(_error(d)))
     slack = multiply_add(length, error, broadcast(np.float32(_UNDERFLOW)))
     near, far = best + length, second + length - slack
-    near = if_less(near, zero, zero, near)
+    near = maximum(zero, near)
     near = multiply_add(multiply_add(near, error, slack), broadcast(np.float32(6)), near)
-    lead = sqrt(if_less(far, zero, zero, far)) * broadcast(np.float32(1 - 2.0**-21)) - sqrt(near)
+    lead = sqrt(maximum(zero, far)) * broadcast(np.float32(1 - 2.0**-21)) - sqrt(near)
     store(tile, LABEL, label)
     store(tile, LEAD, if_less(best, broadcast(np.float32(FAR / 4)), lead, zero))

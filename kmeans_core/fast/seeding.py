@@ -8,7 +8,7 @@ import numpy as np
 
 from kmeans_core import plain
 from kmeans_core.fast.compiling import Index, inline, kernel, method_of
-from kmeans_core.fast.simd import WIDTH, horizontal_sum, if_less, load, store
+from kmeans_core.fast.simd import WIDTH, horizontal_sum, load, minimum, store
 from kmeans_core.fast.tiles import squared_distances, tiles_of
 from kmeans_core.points import Floats, Integers, Points
 from kmeans_core.threads import share
@@ -87,8 +87,7 @@ def _try_rows(arrays: _Arrays, rows: Integers, first: Index, last: int) -> None:
     for tile in range(first, last):
         columns, before = tiles[tile], load(weights, tile)
         for trial in range(len(rows)):
-            distance = squared_distances(columns, points[rows[trial]])
-            distance = if_less(distance, before, distance, before)
+            distance = minimum(squared_distances(columns, points[rows[trial]]), before)
             totals[trial, tile] = horizontal_sum(distance)
             if len(rows) == 1:
                 store(weights, tile, distance)

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from kmeans_core.fast.compiling import call_function, intrinsic
+from kmeans_core.fast.compiling import call_function, inline, intrinsic
 from kmeans_core.plain import TILE
 
 WIDTH = TILE
@@ -113,6 +113,22 @@ def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
 
     return then(a, b, then, otherwise), _emit(build)
+
+
+@inline
+def minimum(a: Vector, b: Vector) -> Vector:
+    return if_less(a, b, a, b)
+
+
+@inline
+def maximum(a: Vector, b: Vector) -> Vector:
+    return if_less(b, a, a, b)
+
+
+@inline
+def two_lowest(new: Vector, lowest: Vector, second: Vector) -> tuple[Vector, Vector]:
+    """The lowest and the second lowest so far, with one more number in each place."""
+    return minimum(new, lowest), minimum(maximum(new, lowest), second)
 
 
 @intrinsic

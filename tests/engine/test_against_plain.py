@@ -165,3 +165,21 @@ def test_points_a_hair_from_the_border():
         points -= np.outer(points @ across / (across @ across), across)
         hair = rng.normal(size=3000) * 10.0 ** rng.integers(-17, -2, 3000)
         assert_plain(points + start.mean(axis=0) + np.outer(hair, across), 2, start, max_iter=0)
+
+
+@pytest.mark.parametrize("d", [11, 12, 13, 17, 301])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda points: points * 1e-120,
+        lambda points: points * 1e120,
+        lambda points: points + 1.7e12,
+        lambda points: np.vstack([points[:-1], 1e30 * points[-1:]]),
+        lambda points: points * np.geomspace(1e-6, 1e6, points.shape[1]),
+        lambda points: points * np.geomspace(1e-4, 1e4, len(points))[:, None],
+        lambda points: (points > 4).astype(float),
+    ],
+    ids=["tiny", "huge", "offset", "outlier", "uneven columns", "uneven rows", "ties"],
+)
+def test_rows_that_16_bits_hold_badly(change, d):
+    assert_plain(change(blobs(333, d)), 7, "random-points", max_iter=8)

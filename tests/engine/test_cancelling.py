@@ -122,3 +122,29 @@ def test_ctrl_c_in_fit(gate, monkeypatch):
     with pytest.raises(KeyboardInterrupt) as _traceback:
         KMeans(3, n_init=2, random_state=0).fit(POINTS)
     gate.assert_stopped()
+
+
+def test_a_long_assign_is_left_when_progress_raises(monkeypatch):
+    from kmeans_core.fast import loop
+    from kmeans_core.fast.state import UPDATES
+
+    gate, iterate, updates = Gate(), loop._iterate, []
+
+    def held(state, status, last_update):
+        gate.reached.set()
+        gate.left.wait(PATIENCE)
+        iterate(state, status, last_update)
+        updates.append((state.counters[UPDATES], state.counts.sum()))
+        gate.ended.set()
+
+    def progress(_):
+        if gate.reached.is_set():
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop, "_LONG_ASSIGN", 0)
+    monkeypatch.setattr(loop, "_iterate", held)
+    monkeypatch.setattr("kmeans_core.reporting.INTERVAL", 0)
+    with pytest.raises(KeyboardInterrupt):
+        run(POINTS, 3, POINTS[:3], progress=progress)
+    gate.assert_stopped()
+    assert updates == [(0, 0)]  # it labelled no row

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_core.backend import PLAIN, fastest
+from kmeans_core.backend import PLAIN, fastest, warm_up
 
 ROOT = Path(__file__).parents[2]
 needs_numba = pytest.mark.skipif(fastest() is PLAIN, reason="Numba is not installed")
@@ -60,7 +60,30 @@ np.testing.assert_equal(first, later)
     ["run(points.repeat(2000, axis=0), 9)", "for seed in range(1000): run(points, 9, seed=seed)"],
 )
 def test_a_large_job_or_many_small_ones_load_numba(work):
+    warm_up()  # which fills the disk cache
     in_new_process(f"{work}\nassert backend.backend_for(1) is not backend.PLAIN")
+
+
+@needs_numba
+def test_with_an_empty_cache_middling_jobs_do_not_wait_for_the_compiler(tmp_path):
+    script = """
+from kmeans_core import search
+from kmeans_core.silhouettes import silhouettes
+points = np.random.default_rng(0).normal(5, size=(5000, 30))
+run(points, 15, max_iter=30).inertia_curve
+silhouettes(points[:500], search(points[:, :2], 3).labels[:500])
+assert backend.needs_compiling()
+assert backend.backend_for(10**10) is not backend.PLAIN
+"""
+    in_new_process(script, NUMBA_CACHE_DIR=str(tmp_path))
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+@needs_numba
+def test_code_cached_for_another_processor_does_not_count_as_compiled():
+    warm_up()
+    in_new_process("assert not backend.needs_compiling()")
+    in_new_process("assert backend.needs_compiling()", NUMBA_CPU_NAME="generic")
 
 
 @needs_numba

@@ -26,3 +26,10 @@ def test_of_tied_axes_it_always_takes_the_same():
     axis = principal_axis(offsets, lambda: None)
     assert np.linalg.norm(offsets @ axis) == pytest.approx(np.linalg.norm(offsets, 2))
     np.testing.assert_array_equal(principal_axis(offsets, lambda: None), axis)
+
+
+def test_a_wide_table_can_be_cancelled_all_along(monkeypatch):
+    monkeypatch.setattr(module, "_PRODUCTS_A_TICK", 1)
+    ticks = []
+    principal_axis(centred(np.random.default_rng(0).random((640, 520))), lambda: ticks.append(1))
+    assert len(ticks) == 640 // 64 + module._LANCZOS_STEPS

@@ -124,3 +124,9 @@ def test_the_environment_limits_the_threads(monkeypatch, omp, numba, expected):
 def test_a_joblib_worker_keeps_to_its_share():
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         assert joblib.Parallel(2)([joblib.delayed(thread_count)()]) == [1]
+
+
+@pytest.mark.parametrize("items", [0, 1, 7, 100])
+def test_batches_keep_every_item_in_order(items):
+    with use_threads(3):
+        assert list(map_in_order(str, range(items), batch=8)) == [*map(str, range(items))]
