@@ -238,11 +238,12 @@ def _transpose_rows(context: Any, builder: Any, signature: Any, args: Any) -> No
 
 
 def _transposed(builder: Any, lines: list[Any]) -> list[Any]:
-    half = BLOCK // 2
-    for _ in range(BLOCK.bit_length() - 1):  # this many perfect shuffles are a transposition
+    """Transpose each quarter, then swap two of them: few numbers cross a register's middle."""
+    interleave = (0, 8, 1, 9, 4, 12, 5, 13), (2, 10, 3, 11, 6, 14, 7, 15)
+    swap_halves = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)
+    for apart, (first, second) in ((2, interleave), (1, interleave), (4, swap_halves)):
         lines = [
-            _shuffle(builder, a, [start + i // 2 + i % 2 * BLOCK for i in range(BLOCK)], b)
-            for a, b in zip(lines[:half], lines[half:], strict=True)
-            for start in (0, half)
+            _shuffle(builder, lines[i & ~apart], second if i & apart else first, lines[i | apart])
+            for i in range(BLOCK)
         ]
     return lines
