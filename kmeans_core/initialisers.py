@@ -24,6 +24,7 @@ from kmeans_core.principal_axis import principal_axis
 
 Tick = Callable[[], None]  # called between pieces of long work, which it may cancel by raising
 _MOST_SPLITS_KEPT = 100  # their size grows with the square of K
+_NUMBERS_A_TICK = 4_000_000  # filling fresh memory is slow
 
 
 class Start(NamedTuple):
@@ -113,18 +114,22 @@ class _Part:
     """The points of one cluster of pca_split."""
 
     def __init__(self, points: Floats, tick: Tick) -> None:
-        tick()
         self.points = points
         # Measured from one of the points, so that a large offset costs no digits.
-        offsets = points - points[0]
+        offsets, rows = np.empty_like(points), 1 + _NUMBERS_A_TICK // points.shape[1]
+        for first in range(0, len(points), rows):
+            tick()
+            np.subtract(points[first:][:rows], points[0], out=offsets[first:][:rows])
         shift = np.einsum("ij->j", offsets) / len(points)
         offsets -= shift
         self.mean, self.offsets = points[0] + shift, offsets
         self.inertia = float(np.einsum("ij,ij->", offsets, offsets))
 
     def halves(self, tick: Tick) -> tuple["_Part", "_Part"]:
-        offsets = self.offsets / math.sqrt(self.inertia)
-        above = np.einsum("ij,j->i", offsets, principal_axis(offsets, tick)) > 0
+        """The part is spent: its offsets are scaled in place, as a copy can take half a second."""
+        self.offsets /= math.sqrt(self.inertia)
+        above = np.einsum("ij,j->i", self.offsets, principal_axis(self.offsets, tick)) > 0
+        tick()
         below = _Part(self.points.compress(~above, 0), tick)
         return below, _Part(self.points.compress(above, 0), tick)
 

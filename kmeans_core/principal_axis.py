@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans_core.points import Floats
 
-_PRODUCTS_A_TICK = 2_000_000_000
+_PRODUCTS_A_TICK = 1_000_000_000
 _LARGEST_FOR_LAPACK = 500  # it cannot be interrupted, and takes seconds on 2,000 columns
 _LANCZOS_STEPS = 150
 
