@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from kmeans_core import check_points, nearest
-from kmeans_core.data.preparing import Floats, unscaled
+from kmeans_core.checks import Floats
 from kmeans_core.initialisers import INITIALISERS, draw_chances
 from kmeans_core.lloyd import squared_distances
 from kmeans_core.trace import Trace
@@ -15,15 +15,15 @@ from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.runs import run_task
 from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame, Mark, Options, Reel
-from kmeans_ui.player.dataset import Dataset
+from kmeans_ui.player.dataset import Dataset, scale
 from kmeans_ui.player.k_means import k_means
 from kmeans_ui.session import changes
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import bind, does
 from kmeans_ui.shell.work import result_of
-from kmeans_ui.texts import Texts, number, percent
-from kmeans_ui.views.compare.starts import Row, choose_start, new_starts_button, scores
+from kmeans_ui.texts import Texts, number, percent, told_apart
+from kmeans_ui.views.compare.starts import Row, choose_start, new_starts_button
 
 _FARTHEST = "farthest-first"
 # Each shaded pick holds a number for every point, and measures every point afresh.
@@ -76,11 +76,10 @@ def _reel_of_picks(s: Settings, data: Dataset, outlier: int | None) -> Reel:
 
 def _with_outlier(data: Dataset) -> Dataset:
     points = np.vstack([data.points, data.points.max(axis=0) + np.ptp(data.points, axis=0)])
-    points.flags.writeable = False
     rows = data.row_numbers
     return Dataset(
         f"{data.key}+outlier",
-        unscaled(points),
+        scale(points, standardised=False),
         data.standardised,
         data.columns,
         logged=data.logged,
@@ -179,5 +178,5 @@ def _rings(trace: Trace, cluster: int, rows: set[int]) -> tuple[Mark, ...]:
     if points.size * trace.k > _MOST_LABELLED_WORK:
         return tuple(Mark("ring", points[row], label="?") for row in sorted(rows))
     left = {row: nearest(points, np.vstack([placed, points[row]]))[1].sum() for row in rows}
-    score = scores(left.values())
+    score = told_apart(left.values())
     return tuple(Mark("ring", points[row], label=score[left[row]]) for row in sorted(rows))

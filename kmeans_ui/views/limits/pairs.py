@@ -9,7 +9,6 @@ import streamlit as st
 from numpy.typing import NDArray
 from streamlit.delta_generator import DeltaGenerator
 
-from kmeans_core import run
 from kmeans_core.checks import Floats, Integers
 from kmeans_core.data.generators import Sample
 from kmeans_core.methods import gaussian_mixture, k_medoids
@@ -17,13 +16,12 @@ from kmeans_core.metrics import confusion
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.sources import data_of
-from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame, Reel, brief, reel_of
 from kmeans_ui.player.dataset import Dataset, from_sample
 from kmeans_ui.player.narration import PLACED
 from kmeans_ui.player.relatives import Step, frames_of, narrated
 from kmeans_ui.session.settings import Settings
-from kmeans_ui.shell.widgets import tie
+from kmeans_ui.shell.widgets import segmented, tie
 from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
 
@@ -39,12 +37,6 @@ def shape_data(name: str, k: int) -> Dataset:
     middles = np.array([(-4.0, -1.5), (4.0, -1.5), (0.0, 4.5)])[truth]
     points = middles + np.random.default_rng(0).normal(size=middles.shape)
     return from_sample(f"limits-round-{k}", Sample(points, truth))
-
-
-def seeded_run(data: Dataset, k: int, seed: int) -> Trace:
-    return cached(
-        (data.key, "limits", k, seed), lambda: run(data.points, k, "random-points", seed=seed)
-    )
 
 
 def k_means_reel(trace: Trace, data: Dataset, text: Texts, title: str = "k-means") -> Reel:
@@ -118,14 +110,8 @@ def choose(
     line: DeltaGenerator, s: Settings, name: str, chosen: Any, labels: dict[Any, str]
 ) -> None:
     """A screen's one control."""
-    line.segmented_control(
-        s.text(f"limits.choose.{name}"),
-        list(labels),
-        format_func=labels.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **tie(f"{s.part}_{name}", chosen, lambda s, value: s.but(**{name: value})),
-    )
+    tied = tie(f"{s.part}_{name}", chosen, lambda s, value: s.but(**{name: value}))
+    segmented(line, s.text(f"limits.choose.{name}"), labels, **tied)
 
 
 def choose_shape(line: DeltaGenerator, s: Settings, shapes: Sequence[str]) -> str:
