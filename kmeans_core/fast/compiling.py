@@ -4,22 +4,29 @@ import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import extending
 from numba.core import cgutils
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
+from kmeans_core import plain, summation
+
 F = TypeVar("F", bound=Callable[..., Any])
+# Kernels pass each other np.int64(0): for a literal 0, Numba would compile the callee again.
+Index = int | np.int64
 
 IS_SWITCHED_OFF = bool(numba.config.DISABLE_JIT)
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 # Numba checks only a function's own file, and would keep stale code from the files it calls.
-_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(__file__).parents[1] / "plain.py"]
+_FOLDER = Path(__file__).parent
+_SOURCES = [*sorted(_FOLDER.glob("*.py")), Path(plain.__file__), Path(summation.__file__)]
 _VERSION = zlib.crc32(b"".join(map(Path.read_bytes, _SOURCES)))
 
 
@@ -58,22 +65,41 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, result)
 
 
-def kernel(function: F, allocates: bool = False) -> F:
-    """Compile a function at its first call. Unless it allocates, it counts no references."""
-    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=allocates)(function)
+def kernel(function: F) -> F:
+    """Compile a function at its first call. It cannot allocate, and counts no references."""
+    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)
     with suppress(RuntimeError):  # no folder can be written
         compiled._cache = _Cache(function)
     return cast(F, compiled)
 
 
-def allocating_kernel(function: F) -> F:
-    return kernel(function, allocates=True)
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel has been compiled for this processor, so that it will load quickly."""
+    files = getattr(compiled._cache, "_cache_file", None)
+    processors = {key[1] for key in files._load_index()} if files else set()
+    return bool(compiled.signatures) or compiled.targetctx.codegen().magic_tuple() in processors
 
 
 def inline(function: F) -> F:
     """A part of kernels, compiled into each of its callers."""
     options = {"forceinline": True, "error_model": "numpy", "_nrt": False}
     return cast(F, extending.register_jitable(**options)(function))
+
+
+def method_of(kind: type) -> Callable[[F], F]:
+    """Let compiled code call a function as a method of a named tuple of this kind."""
+
+    def define(function: F) -> F:
+        @wraps(function)
+        def choose(instance: Any, *_: Any) -> F | None:
+            return function if instance.instance_class is kind else None
+
+        options = {"error_model": "numpy", "_nrt": False}
+        name = function.__name__.lstrip("_")
+        extending.overload_method(numba.types.BaseNamedTuple, name, jit_options=options)(choose)
+        return function
+
+    return define
 
 
 def call_function(builder: Any, name: str, result: Any, *args: Any) -> Any:

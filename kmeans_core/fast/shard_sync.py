@@ -13,10 +13,9 @@ from llvmlite import binding, ir
 from numba import types
 
 from kmeans_core.fast.compiling import call_function, inline, intrinsic
-from kmeans_core.fast.state import Counts
+from kmeans_core.fast.state import CACHE_LINE, Counts
 
 IDLE, READY, TAKEN, DISMISSED = range(4)
-_CACHE_LINE = 8
 _YIELD = "kmeans_core_yield"
 
 if sys.platform == "win32":
@@ -27,8 +26,8 @@ binding.add_symbol(_YIELD, ctypes.cast(_system_yield, ctypes.c_void_p).value)
 
 
 def new_status(shards: int) -> Counts:
-    """A row for each shard, and a last one that tells the helpers when to leave."""
-    return np.zeros((shards + 1, _CACHE_LINE), np.int64)
+    """A row for each shard, and a last one that tells every thread when to leave."""
+    return np.zeros((shards + 1, CACHE_LINE), np.int64)
 
 
 @intrinsic
@@ -41,9 +40,23 @@ def _compare_and_swap(typing: Any, row: Any, old: Any, new: Any) -> Any:
 
 
 @intrinsic
+def _read(typing: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        status = context.make_array(row)(context, builder, args[0]).data
+        return builder.load_atomic(status, "monotonic", 8)
+
+    return types.int64(row), emit
+
+
+@intrinsic
 def yield_core(typing: Any) -> Any:
     """Offer the core to another thread."""
     return types.int32(), lambda _, builder, *__: call_function(builder, _YIELD, ir.IntType(32))
+
+
+@inline
+def is_dismissed(status: Counts) -> bool:
+    return bool(_read(status[-1]) == DISMISSED)
 
 
 @inline

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from kmeans_core.fast.compiling import call_function, intrinsic
+from kmeans_core.fast.compiling import call_function, inline, intrinsic
 from kmeans_core.plain import TILE
 
 WIDTH = TILE
@@ -115,6 +115,22 @@ def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return then(a, b, then, otherwise), _emit(build)
 
 
+@inline
+def minimum(a: Vector, b: Vector) -> Vector:
+    return if_less(a, b, a, b)
+
+
+@inline
+def maximum(a: Vector, b: Vector) -> Vector:
+    return if_less(b, a, a, b)
+
+
+@inline
+def two_lowest(new: Vector, lowest: Vector, second: Vector) -> tuple[Vector, Vector]:
+    """The lowest and the second lowest so far, with one more number in each place."""
+    return minimum(new, lowest), minimum(maximum(new, lowest), second)
+
+
 @intrinsic
 def horizontal_sum(_: Any, a: Any) -> Any:
     """The sum of a vector's numbers, taken by halves so that every processor rounds alike."""
@@ -129,11 +145,43 @@ def horizontal_sum(_: Any, a: Any) -> Any:
 
 
 @intrinsic
-def transpose_block(
-    _: Any, points: Any, rows: Any, centre: Any, scale: Any, tile: Any, slot: Any, axis: Any
-) -> Any:
-    """tile[axes, slots] = ((points[rows[slots], axes] - centre[axes]) * scale).T, BLOCK of each."""
-    return types.none(points, rows, centre, scale, tile, types.intp, types.intp), _transpose_block
+def add_in_any_order(_: Any, total: Any, term: Any) -> Any:
+    """total + term, of two floats, in a loop that the compiler may reorder: for estimates only."""
+    return total(total, total), _emit(lambda builder, a, b: builder.fadd(a, b, flags=["reassoc"]))
+
+
+@intrinsic
+def add_pair_products(_: Any, totals: Any, a: Any, b: Any) -> Any:
+    """Read each word of a and b as two int16, and add their two products to an int32 total."""
+
+    def build(builder: Any, totals: Any, a: Any, b: Any) -> Any:
+        halves, wholes = (ir.VectorType(ir.IntType(bits), 2 * WIDTH) for bits in (16, 32))
+        products = builder.mul(*(builder.sext(builder.bitcast(x, halves), wholes) for x in (a, b)))
+        even, odd = (_shuffle(builder, products, range(first, 2 * WIDTH, 2)) for first in (0, 1))
+        return builder.add(totals, _opaque(builder, builder.add(even, odd)))
+
+    return totals(totals, a, b), _emit(build)
+
+
+def _opaque(builder: Any, value: Any) -> Any:
+    """The same integers, fenced so that the compiler does not regroup the sum that made them."""
+    floats = builder.bitcast(value, ir.VectorType(ir.FloatType(), WIDTH))
+    fenced = call_function(builder, f"llvm.arithmetic.fence.v{WIDTH}f32", floats.type, floats)
+    return builder.bitcast(fenced, value.type)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest 1 of an integer."""
+    return bits(bits), _emit(lambda builder, a: builder.cttz(a, ir.IntType(1)(1)))
+
+
+@intrinsic
+def to_singles(_: Any, integers: Any) -> Any:
+    singles = ir.VectorType(ir.FloatType(), WIDTH)
+    return _VectorType(types.float32)(integers), _emit(
+        lambda builder, a: builder.sitofp(a, singles)
+    )
 
 
 def _prefetch(builder: Any, pointer: Any) -> None:
@@ -142,40 +190,60 @@ def _prefetch(builder: Any, pointer: Any) -> None:
     call_function(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, to_keep, data)
 
 
-def _transpose_block(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    points, rows, centre, scale, tile, slot, axis = range(7)
+@intrinsic
+def prefetch(_: Any, array: Any) -> Any:
+    """Ask for the start of an array to be brought into the cache."""
 
-    def at(which: int, *index: Any, kind: Any = None) -> Any:
-        array_type = signature.args[which]
-        array = context.make_array(array_type)(context, builder, args[which])
-        pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-        return pointer if kind is None else builder.bitcast(pointer, kind.as_pointer())
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _prefetch(builder, context.make_array(array)(context, builder, args[0]).data)
 
-    def plus(which: int, offset: int) -> Any:
-        return builder.add(args[which], args[which].type(offset))
+    return types.none(array), emit
 
-    wide, narrow = ir.VectorType(ir.DoubleType(), BLOCK), ir.VectorType(ir.FloatType(), BLOCK)
-    middle = builder.load(at(centre, args[axis], kind=wide), align=8)
-    length = context.make_array(signature.args[rows])(context, builder, args[rows]).nitems
-    more = builder.icmp_signed("<=", plus(slot, _AHEAD + BLOCK), length)
-    ahead = builder.select(more, plus(slot, _AHEAD), args[slot])
 
-    def numbers(first: Any, offset: int) -> Any:
-        row = builder.load(at(rows, builder.add(first, first.type(offset))))
-        return at(points, builder.zext(row, first.type), args[axis], kind=wide)
+@intrinsic
+def transpose_rows(_: Any, table: Any, rows: Any, tile: Any, slot: Any) -> Any:
+    """tile[:, slots] = table[rows[slots]].T, for BLOCK slots. The last row fills them up."""
+    return types.none(table, rows, tile, types.intp), _transpose_rows
 
-    lines = []
-    for offset in range(BLOCK):
-        _prefetch(builder, numbers(ahead, offset))
-        line = builder.fsub(builder.load(numbers(args[slot], offset), align=8), middle)
-        line = builder.fmul(line, _repeat(builder, args[scale], BLOCK))
-        lines.append(builder.fptrunc(line, narrow))
-    half = BLOCK // 2
-    for _ in range(BLOCK.bit_length() - 1):  # this many perfect shuffles are a transposition
+
+def _transpose_rows(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    table, rows, tile = (
+        context.make_array(kind)(context, builder, value)
+        for kind, value in zip(signature.args[:3], args, strict=False)
+    )
+    slot, width, number = args[3], builder.extract_value(table.shape, 1), args[3].type
+    line_pointer = ir.VectorType(ir.FloatType(), BLOCK).as_pointer()
+
+    def lower(a: Any, b: Any) -> Any:
+        return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+    def start_of(offset: int) -> Any:
+        place = lower(builder.add(slot, number(offset)), builder.sub(rows.nitems, number(1)))
+        row = builder.zext(builder.load(builder.gep(rows.data, [place])), number)
+        return builder.gep(table.data, [builder.mul(row, width)])
+
+    def line_at(start: Any, word: Any) -> Any:
+        return builder.bitcast(builder.gep(start, [word]), line_pointer)
+
+    starts = [(start_of(offset), start_of(offset + _AHEAD)) for offset in range(BLOCK)]
+    with cgutils.for_range_slice(builder, number(0), width, number(BLOCK)) as (word, _):
+        word = lower(word, builder.sub(width, number(BLOCK)))  # the last block overlaps
+        lines = []
+        for start, later in starts:
+            _prefetch(builder, line_at(later, word))
+            lines.append(builder.load(line_at(start, word), align=4))
+        corner = builder.gep(tile.data, [builder.add(builder.mul(word, number(WIDTH)), slot)])
+        for offset, line in enumerate(_transposed(builder, lines)):
+            builder.store(line, line_at(corner, number(offset * WIDTH)), align=4)
+
+
+def _transposed(builder: Any, lines: list[Any]) -> list[Any]:
+    """Transpose each quarter, then swap two of them: few numbers cross a register's middle."""
+    interleave = (0, 8, 1, 9, 4, 12, 5, 13), (2, 10, 3, 11, 6, 14, 7, 15)
+    swap_halves = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)
+    for apart, (first, second) in ((2, interleave), (1, interleave), (4, swap_halves)):
         lines = [
-            _shuffle(builder, a, [start + i // 2 + i % 2 * BLOCK for i in range(BLOCK)], b)
-            for a, b in zip(lines[:half], lines[half:], strict=True)
-            for start in (0, half)
+            _shuffle(builder, lines[i & ~apart], second if i & apart else first, lines[i | apart])
+            for i in range(BLOCK)
         ]
-    for offset, line in enumerate(lines):
-        builder.store(line, at(tile, plus(axis, offset), args[slot], kind=narrow), align=4)
+    return lines
