@@ -19,7 +19,8 @@ def half_steps(points: Floats, centroids: Floats) -> Iterator[tuple[str, Floats,
         yield "assign", centroids, labels
         if (labels == previous).all():
             return
-        centroids, previous = update(points, labels, len(centroids)), labels
+        previous = labels
+        centroids = update(points, labels, len(centroids))
         yield "update", centroids, labels
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
+from urllib.parse import urlencode
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,10 @@ class Action(NamedTuple):
 
     label: str
     message: dict[str, str]
+
+
+def link_to(label: str, **settings: object) -> Action:
+    return Action(label, {"type": "open", "settings": urlencode(settings)})
 
 
 class Verdict(NamedTuple):
@@ -64,9 +69,7 @@ class Frame:
     question: Joins | int | None = None
     means: Floats | None = None  # of its clusters; with these, the objective follows a drag
     covariances: Floats | None = None  # (k, d, d), drawn as ellipses
-    shares: NDArray[np.floating[Any]] | None = (
-        None  # (n, k); blend the points' colours from this frame on
-    )
+    shares: NDArray[np.floating[Any]] | None = None  # (n, k); blend the points' colours from now on
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,7 @@ class Options:
     switches: tuple[str, ...] | None = None  # those that are on, in place of the visitor's own
     own_units: bool = False  # the axes of standardised data show its own units
     goal: int | None = None  # the step at which it counts as played, if not the last
+    onward: Action | None = None  # takes the place of Next, a moment after the last step
     words: str = ""  # a topic whose texts replace the player's own
     # For the page `/`.
     hands_on: bool = False

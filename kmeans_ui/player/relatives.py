@@ -66,7 +66,10 @@ def narrated(name: str, frames: list[Frame], floored: list[tuple[int, ...]], tex
                 continue
             clusters = ", ".join(map(str, held[:_MOST_NAMED])) + ", …" * (len(held) > _MOST_NAMED)
             note = text("relatives.floored", count=len(held), clusters=clusters, floor=f"{FLOOR:f}")
-            marks = tuple(Mark("halo", frame.centroids[each], alarm=True) for each in held)
+            labels = {held[0]: text("relatives.collapsed")}
+            marks = tuple(
+                Mark("halo", frame.centroids[k], label=labels.get(k, ""), alarm=True) for k in held
+            )
             yield replace(frame, sentence=sentence, note=note, marks=marks)
 
     return Reel(tuple(told()), method_of(name, text), text(f"relatives.{name}.name"))

@@ -5,6 +5,7 @@
 const TOKEN = "kmeans-tab";
 const FIRST_RETRY_MILLISECONDS = 1500;
 const NOTE_MILLISECONDS = 120;
+const UNFOLDING_MILLISECONDS = 550;
 
 // A browser may deny storage to another site's frame. An upload then lasts until a reload.
 let storage = {};
@@ -26,6 +27,7 @@ class Tab {
       this.notes = null;
       this.restore(null);
     });
+    addEventListener("toggle", showOpenedFold, true);
     addEventListener("pagehide", () => this.flush());
     // After a while away the server starts a new session, and Streamlit does not rerun.
     this.app = document.querySelector("[data-testid=stApp]");
@@ -140,6 +142,12 @@ class Tab {
     const noted = Object.entries(notes).flatMap(([name, value]) => (value === null ? [] : `${name}=${value}`));
     this.replace(history.state, "", `?${[...others, ...noted].join("&")}`);
   }
+}
+
+// A fold under the player opens below the window's edge.
+function showOpenedFold({ target }) {
+  if (!target.matches("[data-testid=stMain] [data-testid=stExpander] > [open]")) return;
+  setTimeout(() => target.scrollIntoView({ block: "nearest" }), UNFOLDING_MILLISECONDS);
 }
 
 function queryParts() {

@@ -13,6 +13,7 @@ from typing import Any
 from kmeans_core.errors import InputError
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
+_SAME = 1e-8  # scores that differ by less than this share are shown alike
 
 
 @cache
@@ -67,7 +68,7 @@ def told_apart(values: Iterable[float]) -> dict[float, str]:
     """Each value with three digits, or as many more as tell it from the next above and below."""
     levels: list[list[float]] = []
     for value in sorted(set(values)):
-        if not levels or not math.isclose(value, levels[-1][0], rel_tol=1e-11):  # rounding error
+        if not levels or not math.isclose(value, levels[-1][0], rel_tol=_SAME):
             levels.append([])
         levels[-1].append(value)
     shown: dict[float, str] = {}
@@ -75,7 +76,7 @@ def told_apart(values: Iterable[float]) -> dict[float, str]:
         near = [level[0] for level in levels[max(place - 1, 0) : place + 2]]
         digits = 4 if float(f"{value:.4g}") == value else 3  # as 18.25 in an exercise
         while (
-            digits < 12 and sum(_brief(each, digits) == _brief(value, digits) for each in near) > 1
+            digits < 10 and sum(_brief(each, digits) == _brief(value, digits) for each in near) > 1
         ):
             digits += 1
         shown |= dict.fromkeys([value, *same], _brief(value, digits))

@@ -29,6 +29,7 @@ def test_an_exercise_outlives_a_reload_and_reaches_a_friend(new_visitor):
         lecturer.fill("Exercise number", 17)
     expect(lecturer.page.get_by_text(FOLD)).to_be_in_viewport()
     unfold(lecturer)
+    expect(lecturer.button("All keys")).to_be_in_viewport(ratio=1)
     papers = [lecturer.download(label) for label in ("Worksheet", "Answer key")]
     assert b"exercise 17: Worksheet" in papers[0] and b"69/4 = 17.25" in papers[1]
 

@@ -20,7 +20,7 @@ def test_the_whole_lesson(visitor):
             visitor.press("Send it away")
         elif screen == "collapse":
             with visitor.new_run():
-                visitor.page.get_by_text("12 equal rows").click()
+                visitor.page.get_by_text("12 points on one spot").click()
         if screen != "outlier":
             visitor.player.locator(".km-primary").click()
             visitor.press("Last step")

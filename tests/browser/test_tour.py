@@ -36,10 +36,8 @@ def test_a_newcomer_walks_the_tour_from_the_first_page(visitor):
         visitor.go_on(screen)
         expect(visitor.player).to_have_attribute("data-step", "0")
         expect(visitor.takeaway).to_be_hidden()
-        while (next_ := visitor.player.locator(".km-primary")).get_attribute(
-            "aria-disabled"
-        ) == "false":
-            next_.click()
+        for _ in range(12):
+            visitor.page.keyboard.press("ArrowRight")
         expect(visitor.takeaway).to_be_visible()
         expect(visitor.takeaway).to_be_in_viewport()
         assert not visitor.scrolls, screen
@@ -87,3 +85,11 @@ def test_by_touch_on_a_phone(new_visitor):
     with phone.new_run():
         phone.swipe(phone.pixel(*PLACES[2]), phone.pixel(0.6, 1.1))
     phone.shows("Better!")
+
+    phone.open("/tour?part=groups")
+    for _ in range(5):
+        phone.button("One more group").tap()
+    expect(phone.takeaway).to_be_in_viewport(ratio=1)
+    phone.player.get_by_role("button", name="Continue").tap()
+    phone.shows("A photo in a few colours")
+    assert phone.step == 0

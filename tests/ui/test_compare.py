@@ -28,6 +28,7 @@ from tests.ui.pages import (
     played,
     press,
     segments,
+    send,
     settings_of,
     table_rows,
     words,
@@ -125,7 +126,7 @@ def test_many_seeds_shows_a_verdict_then_bars_then_the_arithmetic(open_app, by_n
     lead, sums = in_sight(app)
     assert lead.startswith("**Use PCA split, once") and by_name["pca-split"].good.value == 1
     assert "Random points misses a good ending 49% of the time" in sums
-    assert "5 runs all miss is **0.49⁵ = 2.8%**, so keep the best of 5." in sums
+    assert "5 runs all miss is **0.49⁵ = 2.8%**, so with that start, keep the best of 5." in sums
     assert "cannot tell PCA split from Farthest first" in app.main.expander[0].markdown[0].value
     assert f"best known score L ({search(POINTS, 5).inertia:.0f})" in markup(app)
 
@@ -338,3 +339,14 @@ def test_the_class_plans_links_open_and_its_figures_are_the_runs(open_app):
     [summary] = summarise(stream_outcomes(POINTS, 5, ["random-points"]))
     assert f"in {summary.good.value:.0%} of runs" in plan and summary.restarts == 5
     assert re.search(r"\*\*(0\S+ = \S+)\*\*", arithmetic(summary, Texts()))[1] in plan
+
+
+def test_the_last_pick_leads_to_its_run_or_says_what_the_outlier_cost(open_app):
+    app = open_app("compare", compare="seeding", seeder="k-means++", start="0_0~5_5~9_0")
+    last = frames_of(app)[-1]
+    [(_, message)] = last["actions"]
+    np.testing.assert_array_equal(
+        frames_of(send(app, **message))[0]["centroids"], last["centroids"]
+    )
+    caught = open_app("compare", compare="seeding", seeder="farthest-first", outlier=1)
+    assert "The outlier holds one" in frames_of(caught)[-1]["note"]

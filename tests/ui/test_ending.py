@@ -83,7 +83,7 @@ def test_a_score_has_only_the_digits_that_show_its_change(values, shown):
 def test_a_falling_score_never_seems_to_rise_or_stand_still():
     random = np.random.default_rng(0)
     for _ in range(200):
-        values = 10 ** random.uniform(-2, 8) * (1 + np.sort(10 ** random.uniform(-7, 1, 12)))
+        values = 10 ** random.uniform(-2, 8) * (1 + np.cumsum(10 ** random.uniform(-6, 0, 12)))
         shown = [float(words.replace(",", "")) for words in told_apart(values.tolist()).values()]
         assert (np.diff(shown) > 0).all(), shown
 

@@ -87,7 +87,7 @@ def test_the_centroid_follows_the_point_and_the_medoid_stays_wherever_it_is_drag
         means, medoids = both(send(app, type="place", places=[place]))
         cluster = labels_at(means)[10]
         shift = np.linalg.norm(centroids_at(means)[cluster] - calm[0][cluster])
-        assert f"centroid {cluster} a distance of {shift:.2g}." in means[-1]["sentence"]
+        assert f"centroid {cluster} off its place, by {shift:.2g}." in means[-1]["sentence"]
         np.testing.assert_array_equal(centroids_at(medoids), calm[1])
         assert "stays" in medoids[-1]["sentence"] and takeaway(app)
     assert settings_of(press(app, "Put it back")).stray == ()
@@ -138,7 +138,7 @@ def test_a_shrinking_variance_ends_in_k_means(open_app):
 
 def test_only_equal_rows_collapse_a_gaussian_and_the_floor_is_as_stated(open_app):
     calm = open_app("limits", part="collapse")
-    assert not takeaway(calm) and not any(frame["note"] for frame in frames_of(calm, 1))
+    assert "spread out" in takeaway(calm) and not any(frame["note"] for frame in frames_of(calm, 1))
     app = open_app("limits", part="collapse", copies=1)
     last = frames_of(app, 1)[-1]
     assert "Gaussian 2 has collapsed" in last["note"] and "0.000001" in last["note"]
@@ -169,7 +169,7 @@ def test_even_points_get_k_clusters(open_app, k):
 
 
 def test_choose_k_finds_no_clusters_there(open_app):
-    app = press(open_app("limits", part="none"), "Ask Choose K")
+    app = press(open_app("limits", part="none"), "Test these points")
     assert (settings_of(app).page, settings_of(app).data) == ("choose_k", "uniform")
     assert not any(button.label.startswith("Use K") for button in app.button)
 

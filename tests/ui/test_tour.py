@@ -80,7 +80,7 @@ def test_the_ringed_penguin_has_those_measurements_and_nothing_tells_the_species
     app = open_app("tour")
     [frame], view = frames_of(app), played(app)["view"]
     bill, flipper = PENGUINS.points[squared([frame["marks"][0]["at"]]).argmin()]
-    assert f"a {bill:g} mm bill and {flipper:g} mm flippers" in frame["sentence"]
+    assert f"a {bill:g} mm bill (its beak) and {flipper:g} mm flippers" in frame["sentence"]
     assert view["truth"] is None and "three" not in played(app)["caption"] and not takeaway(app)
     np.testing.assert_allclose(
         view["units"], np.transpose([PENGUINS.points.mean(0), PENGUINS.points.std(0)])
@@ -111,6 +111,7 @@ def test_assigning_only_shortens_lines(open_app, placed):
     moved = before != after
     assert (to_all[rows, after] < to_all[rows, before])[moved].all()
     assert frames[1]["sentence"].startswith(f"{moved.sum()} dots switched to a nearer")
+    assert frames[1]["sentence"].endswith(f"fell from {to_all[rows, before].sum():,.0f}.")
     assert frames[1]["objective"] == pytest.approx(to_all.min(axis=1).sum())
 
 
@@ -139,10 +140,7 @@ def test_the_run_goes_down_stops_and_finds_the_species(open_app):
         np.sum(PENGUINS.truth[found == k] != np.bincount(PENGUINS.truth[found == k]).argmax())
         for k in range(3)
     )
-    assert (
-        f"the {strays} outlined penguins, of 342" in reveal["sentence"]
-        and len(reveal["rows"]) == strays
-    )
+    assert f"only {strays} of 342 penguins" in reveal["sentence"] and len(reveal["rows"]) == strays
     assert adjusted_rand_score(PENGUINS.truth, labels_at([*frames, reveal])) == 1
     for kind, mark in enumerate(reveal["marks"]):
         assert (
@@ -160,6 +158,7 @@ def test_the_stuck_run_cannot_move_and_another_start_beats_it(open_app):
         np.testing.assert_allclose(centroids_at(frames, end), ending.cluster_centers_)
     stuck, good = frames[1]["objective"], frames[3]["objective"]
     assert good == pytest.approx(lowest(3)) and stuck > 1.25 * good and frames[1]["marks"]
+    assert np.count_nonzero(centroids_at(frames, 1)[:, 1] > 0.5) == 2  # in the top crowd
     assert re.findall(r"\d+", frames[3]["sentence"]) == [f"{good:.0f}", f"{stuck:.0f}"]
 
 
@@ -173,6 +172,14 @@ def test_more_groups_score_lower_and_the_gains_get_small_after_three(open_app):
     ]
     assert gains[0] > 4 * gains[1] > 8 * gains[2] > 0
     assert ["guess" in frame["sentence"] for frame in frames] == [k == 4 for k in range(1, 7)]
+
+
+def test_a_group_keeps_its_colour_from_screen_to_screen(open_app):
+    steps = {"assign": 1, "repeat": 9, "stuck": 3, "groups": 2}
+    first, *others = (
+        labels_at(frames_of(open_app("tour", part=part)), step) for part, step in steps.items()
+    )
+    assert all(np.mean(labels == first) > 0.98 for labels in others)
 
 
 def test_the_photo_has_as_many_colours_as_is_said_and_leads_on(open_app):

@@ -12,7 +12,7 @@ function typeset(markup) {
 export class Explanation {
   constructor(player, method) {
     const { texts } = player;
-    this.words = element("p");
+    Object.assign(this, { words: element("p"), ended: texts.ended });
     this.formulas = Object.values(method.phases).map(({ name, formula, about }) => [
       name,
       element("div", {}, typeset(formula), element("p", { class: "km-quiet" }, about)),
@@ -52,7 +52,7 @@ export class Explanation {
     for (const node of this.choices) node.setAttribute("aria-pressed", node.value === explain);
     for (const [name, node] of Object.entries(this.parts)) node.hidden = name !== explain;
     // At the end, the verdict has the room.
-    this.words.textContent = frame.verdict ? "" : frame.phase.words;
+    this.words.textContent = frame.verdict ? this.ended : frame.phase.words;
     for (const [phase, node] of this.formulas) node.hidden = phase !== frame.phase.name;
     if (explain !== "code") return;
     this.running?.removeAttribute("aria-current");

@@ -34,7 +34,7 @@ export function tile(inks, which, size) {
 class Tiles {
   constructor(texts) {
     this.strip = element("div", { class: "km-tiles", role: "img", "aria-label": texts.tiles });
-    this.nodes = [this.strip];
+    this.nodes = [element("p", { class: "km-caption", "aria-hidden": "true" }, texts.tiles), this.strip];
   }
 
   draw(view, { frame }, look) {

@@ -5,7 +5,7 @@ import { element, formatNumber, reducedMotion } from "./dom.js";
 import { between, cellPolygons, ellipse, gap, ticks, Viewport } from "./geometry.js";
 import { centroidsOf, isPlaced, rowsOf } from "./payload.js";
 import { PointLayer } from "./points.js";
-import { blendColours, packColours } from "./shapes.js";
+import { blendColours, inkOn, packColours } from "./shapes.js";
 import { axis, baseLayout, centroidSize, centroidTraces, markTraces, PLOTLY_CONFIG, pastPlaces } from "./traces.js";
 
 export class Picture {
@@ -160,7 +160,7 @@ export class Picture {
       cells: hasCells ? cellPolygons(sites, viewport.width, viewport.height, reel.stretch) : [],
       ellipses: covariances.map((covariance, k) => inPixels(ellipse(centroids[k], covariance))),
       trails: centroids.map((centroid, k) => inPixels([...past.map((places) => places[k]), centroid])),
-      starts: inPixels(past[0] ?? []),
+      starts: inPixels(past[0]?.slice(0, centroids.length) ?? []),
     };
     paintBackdrop(this, covariances.length ? this.outlines.ellipses : this.outlines.cells, sites);
     paintOutlines(this);
@@ -175,7 +175,9 @@ export class Picture {
 
   plot(sites) {
     const { frame } = this.cursor;
-    const look = frame.colours ? { ...this.look, colours: frame.colours, isPlain: true } : this.look;
+    const look = frame.colours
+      ? { ...this.look, colours: frame.colours, rims: frame.colours.map(inkOn), isPlain: true }
+      : this.look;
     const marks = this.held || this.heldPoint || this.moving ? [] : frame.marks;
     const inHand = this.heldPoint ? [{ kind: "dot", at: this.heldPoint, alarm: true }] : [];
     const traces = [

@@ -1,7 +1,7 @@
 // Holds the current step and keeps every part in step with it. Stepping never asks the server.
 
 import { addressNotes, choicesOf, switchesFrom } from "./address.js";
-import { button, element, fill } from "./dom.js";
+import { button, element, fill, reducedMotion } from "./dom.js";
 import { galleryFor } from "./gallery.js";
 import { scaledBox } from "./geometry.js";
 import { listenToGestures } from "./gestures.js";
@@ -17,6 +17,7 @@ import { listenToKeys, Transport } from "./transport.js";
 const STEP_MILLISECONDS = 1000;
 const GLIDE_SHARE = 0.6;
 const LATE_MILLISECONDS = 1500;
+const REST_MILLISECONDS = 1500;
 const NARROW_PIXELS = 660;
 
 // A look at another page loses neither the place in the main run nor what was chosen to see.
@@ -91,6 +92,7 @@ export class Player {
       [this.display.tool, this.tools.placed, this.pictures[0].held] = ["place", [], []];
     if (isNewRun || (show.cue.serial && show.cue.serial !== before.cue.serial)) {
       this.pause();
+      this.wake();
       this.tools.quiz.reset();
       this.step = Math.min(show.cue.step, this.last);
       if (!before && !this.step && show.options.handsOn && leftAt?.id === show.id) this.step = leftAt.step;
@@ -253,10 +255,28 @@ export class Player {
     this.root.dataset.step = this.step;
     if (this.step >= (this.show.options.goal ?? this.last)) this.root.dataset.played = "";
     this.online?.tab.note(addressNotes(this));
+    if (this.online && this.step === this.last && this.last)
+      this.resting ??= setTimeout(() => this.rest(), REST_MILLISECONDS);
+  }
+
+  // A lesson leads on only after a pause, so that one click too many does not skip its take-away.
+  rest() {
+    this.hasRested = true;
+    this.transport.draw();
+    if (this.inHand || this.hasScrolled) return;
+    this.hasScrolled = true;
+    const behavior = reducedMotion() ? "instant" : "smooth";
+    document.querySelector(".st-key-lesson_takeaway:has(p)")?.scrollIntoView({ block: "nearest", behavior });
+  }
+
+  wake() {
+    clearTimeout(this.resting);
+    this.resting = this.hasRested = null;
   }
 
   go(step, animated, beforeDrawing) {
     this.step = Math.max(0, Math.min(step, this.last));
+    if (this.step < this.last) this.wake();
     this.tools.quiz.reset();
     if (this.display.tool === "place") this.tools.use(null);
     this.pictures[0].held = null;
@@ -348,6 +368,7 @@ export class Player {
     if (this.show && !this.show.options.switches) leftOn = choicesOf(this.display);
     if (this.show?.options.handsOn) leftAt = { id: this.show.id, step: this.step };
     clearTimeout(this.lateness);
+    this.wake();
     this.pause();
     this.dismantle();
     this.root.remove();

@@ -21,7 +21,9 @@ export class SizeBars {
       const rows = count(sizes.length).map((k) =>
         element("div", { class: "km-size" }, clusterName(style, k), bar(k), element("span", {}, " ")),
       );
-      this.node.replaceChildren(...(rows.length ? rows : [element("p", { class: "km-quiet" }, texts.no_clusters_yet)]));
+      // A photo is already repainted at the start.
+      const none = element("p", { class: "km-quiet" }, frame.colours ? "–" : texts.no_clusters_yet);
+      this.node.replaceChildren(...(rows.length ? rows : [none]));
     }
     this.kind = kind;
     const largest = Math.max(...sizes, 1);

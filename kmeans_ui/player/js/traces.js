@@ -67,7 +67,7 @@ export function centroidTraces(centroids, empty, look) {
       },
     );
   const { colours, ink, paper } = look;
-  const all = discs("centroids", count(centroids.length), colours, ink, colours.map(inkOn));
+  const all = discs("centroids", count(centroids.length), colours, look.rims ?? ink, colours.map(inkOn));
   return empty.length
     ? [
         all,

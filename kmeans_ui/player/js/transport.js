@@ -10,7 +10,7 @@ export class Transport {
     const { texts } = player;
     this.first = iconButton("«", texts.first, () => player.jump(0));
     this.back = button(texts.back, () => player.back());
-    this.next = button("", () => player.next(), { class: "km-primary" });
+    this.next = button("", () => (this.onward ? player.emit(this.onward[1]) : player.next()), { class: "km-primary" });
     this.end = iconButton("»", texts.last, () => player.jump(player.last));
     this.play = button("", () => player.togglePlay(), { class: "km-play" });
     const speed = element(
@@ -35,11 +35,14 @@ export class Transport {
     const { step, last, shownLast, position, texts, coming, playing, tools, show } = this.player;
     this.node.hidden = !last && !show.options.handsOn;
     this.play.hidden = this.isPlain && last < 7;
-    this.next.textContent = tools.quiz.question ? texts.next_skip : (coming?.phase.button ?? texts.next_none);
+    this.onward = this.player.hasRested && show.options.onward;
+    const words = this.onward?.[0] ?? coming?.phase.button ?? texts.next_none;
+    this.next.textContent = tools.quiz.question ? texts.next_skip : words;
     this.play.textContent = playing ? texts.pause : texts.play;
     // `disabled` would throw a keyboard user's focus away at either end.
     for (const node of [this.first, this.back]) node.setAttribute("aria-disabled", step === 0);
-    for (const node of [this.next, this.end]) node.setAttribute("aria-disabled", step === last);
+    this.end.setAttribute("aria-disabled", step === last);
+    this.next.setAttribute("aria-disabled", step === last && !this.onward);
     this.scrubber.max = last;
     this.scrubber.value = step;
     this.scrubber.setAttribute("aria-valuetext", position);

@@ -62,7 +62,9 @@ def show_many_seeds(s: Settings, data: Dataset, controls: Row) -> None:
 def _use_button(best: Summary, text: Texts) -> None:
     init, seed = best.init, best.seeds[int(np.nanargmin(best.excess))]
     use = does(lambda s: changes.choose_start(s, init, seed).but(page="results", run="mine"))
-    label = text("compare.use_it", name=name_of(init, text))
+    label = text(
+        "compare.use_it" if len(best.seeds) > 1 else "compare.use_its_run", name=name_of(init, text)
+    )
     st.button(label, key="use_start", type="primary", **use)
 
 

@@ -1,6 +1,7 @@
 """How an initialiser chooses, from the picks that run() made."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,11 +15,11 @@ from kmeans_core.trace import Trace
 from kmeans_ui.compute.jobs import Report, Task
 from kmeans_ui.compute.runs import run_task
 from kmeans_ui.compute.store import cached
-from kmeans_ui.player import Frame, Mark, Options, Reel
+from kmeans_ui.player import Frame, Mark, Options, Reel, link_to
 from kmeans_ui.player.dataset import Dataset, scale
 from kmeans_ui.player.k_means import k_means
 from kmeans_ui.session import changes
-from kmeans_ui.session.settings import Settings
+from kmeans_ui.session.settings import HOME, Settings
 from kmeans_ui.shell.player import show_player
 from kmeans_ui.shell.widgets import bind, does
 from kmeans_ui.shell.work import result_of
@@ -71,7 +72,14 @@ def _reel_of_picks(s: Settings, data: Dataset, outlier: int | None) -> Reel:
         frames = _picks(trace, data, init, chances, outlier, text)
     else:
         frames = _placings(trace, text)
-    return Reel((opening, *frames), k_means(text))
+    *earlier, last = frames
+    notes = [last.note, text("compare.all_placed")]
+    if trace.k > 1 and any(pick.row == outlier for pick in trace.picks):
+        notes.append(text("compare.outlier_kept"))
+    # The other pages have no outlier.
+    go_on = link_to(text("compare.run_from_here"), page=HOME, init=init, k=s.k, start="", step=0)
+    last = replace(last, note=" ".join(notes).strip(), actions=() if outlier else (go_on,))
+    return Reel((opening, *earlier, last), k_means(text))
 
 
 def _with_outlier(data: Dataset) -> Dataset:

@@ -108,4 +108,4 @@ def show_collapse(s: Settings) -> str:
     trace = run(data.points, len(start), start)
     mixture = rival_reel("mixture", data, start, text)
     play(s, data, [k_means_reel(trace, data, text), mixture], Options("curve"))
-    return text("limits.collapse.takeaway") if mixture.frames[-1].marks else ""
+    return text(f"limits.collapse.takeaway{'' if mixture.frames[-1].marks else '_spread'}")

@@ -11,7 +11,7 @@ from kmeans_core.errors import InputError
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.runs import initialiser_name, run_task, view_task
 from kmeans_ui.compute.sources import can_draw, data_of
-from kmeans_ui.player import Frame, Options, Reel, reel_of
+from kmeans_ui.player import Frame, Options, Reel, link_to, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.k_means import k_means
 from kmeans_ui.player.questions import with_questions
@@ -25,7 +25,7 @@ from kmeans_ui.shell.work import result_of
 from kmeans_ui.texts import Texts
 from kmeans_ui.views.step_through import ending, homework, steps_table, working
 from kmeans_ui.views.step_through.checking import current_check
-from kmeans_ui.views.step_through.pointers import caption_and_link, link_to
+from kmeans_ui.views.step_through.pointers import caption_and_link
 
 _FOLD_PIXELS = 72
 

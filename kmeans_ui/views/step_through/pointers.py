@@ -1,11 +1,9 @@
 """What the caption says of the data, and the links from a run to the lesson that explains it."""
 
-from urllib.parse import urlencode
-
 from kmeans_core.metrics import adjusted_rand
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.store import cached
-from kmeans_ui.player import Action
+from kmeans_ui.player import Action, link_to
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session.settings import LIMITS, Settings
 from kmeans_ui.texts import percent
@@ -17,10 +15,6 @@ _SCREENS = {
     **dict.fromkeys(("moons", "rings"), "curves"),
     "uniform": "none",
 }
-
-
-def link_to(label: str, **settings: str) -> Action:
-    return Action(label, {"type": "open", "settings": urlencode(settings)})
 
 
 def caption_and_link(s: Settings, data: Dataset, trace: Trace) -> tuple[str, Action | None]:

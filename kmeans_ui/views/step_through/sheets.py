@@ -102,7 +102,9 @@ def _givens(data: Dataset, working: Working, text: Texts, words: str) -> str:
     picture = ""
     if len(data.columns) <= 2:
         labels = [data.row_name(row) or str(row + 1) for row in range(len(data.points))]
-        picture = graph_paper(data.points, labels, first.step.centroids, title)
+        caption = text("homework.pictured")
+        paper = graph_paper(data.points, labels, first.step.centroids, caption)
+        picture = f"<figure>{paper}{_tag('figcaption', caption)}</figure>"
     lists = "".join(
         f'<p class="places">{_tag("b", name)} {" ".join(_tag("span", each) for each in places)}</p>'
         for name, places in ((title, points), (text("homework.start"), start))

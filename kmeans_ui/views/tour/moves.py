@@ -70,7 +70,10 @@ def show_assign(s: Settings) -> str:
     switched = int(np.count_nonzero(dealt != after.labels))
     frames = [
         said(before, text("tour.assign.before")),
-        said(after, text("tour.assign.after", count=switched)),
+        said(
+            after,
+            text("tour.assign.after", count=switched, before=number(before.objective or 0, 3)),
+        ),
     ]
     play_frames(s, data, frames, switches=("lines",))
     return text("tour.assign.takeaway")
@@ -95,6 +98,6 @@ def show_update(s: Settings) -> str:
         said(after, text("tour.update.after", yours=told_apart([yours, lowest])[yours])),
     ]
     x, y = mean[0].tolist()
-    box = (x - 1.6, x + 1.6, y - 1.6, y + 1.6)
+    box = (x - 2, x + 2, y - 2, y + 2)
     play_frames(s, data, frames, movable=True, switches=("squares",), box=box)
     return text("tour.update.takeaway")

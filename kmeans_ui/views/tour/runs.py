@@ -14,7 +14,7 @@ from kmeans_ui.session.settings import TOUR_K, Settings
 from kmeans_ui.texts import Texts, number
 from kmeans_ui.views.lesson import seeded_run, show_task
 from kmeans_ui.views.tour.moves import without_species
-from kmeans_ui.views.tour.scenes import best_run, penguins, play_frames, said, scored
+from kmeans_ui.views.tour.scenes import best_run, in_order, penguins, play_frames, said, scored
 
 GOOD_SEED, STUCK_SEED, RESTART_SEED = 2, 291, 6
 MOST_GROUPS = 6
@@ -22,7 +22,7 @@ MOST_GROUPS = 6
 
 def show_repeat(s: Settings) -> str:
     data, text = penguins(), s.text
-    trace = seeded_run(data, TOUR_K, GOOD_SEED)
+    trace = in_order(seeded_run(data, TOUR_K, GOOD_SEED))
     show_task(text("tour.repeat.task"))
     frames = reel_of(trace, data, "random-points", "farthest", text).frames
     told = [said(frame, _step_words(frame, text)) for frame in frames]
@@ -52,13 +52,14 @@ def _species(data: Dataset, trace: Trace, last: Frame, text: Texts) -> Frame:
     )
     sentence = text("tour.repeat.species", count=len(strays), total=total)
     shown = replace(last, phase="species", rows=strays, labels=labels[strays], marks=names)
-    return said(shown, sentence)
+    # Without the centres, which would hide dots and seem to own the colours.
+    return said(replace(shown, centroids=last.centroids[:0]), sentence)
 
 
 def show_stuck(s: Settings) -> str:
     data, text = without_species(penguins()), s.text
     show_task(text("tour.stuck.task"))
-    stuck, good = (seeded_run(data, TOUR_K, seed) for seed in (STUCK_SEED, RESTART_SEED))
+    stuck, good = (in_order(seeded_run(data, TOUR_K, seed)) for seed in (STUCK_SEED, RESTART_SEED))
     faults = find_faults(stuck.centroids, good.centroids)
     marks = tuple(fault_marks(stuck.centroids, faults, text))
     frames = [
@@ -79,8 +80,7 @@ def show_groups(s: Settings) -> str:
     show_task(text("tour.groups.task"))
     frames, before = [], None
     for k in range(1, MOST_GROUPS + 1):
-        centroids = best_run(data, k).centroids
-        frame = scored("group", data, centroids[np.argsort(centroids.sum(axis=1))])
+        frame = scored("group", data, best_run(data, k).centroids)
         score = round(frame.objective or 0)
         words = text("tour.groups.gain", count=k, gain=before and before - score)
         frames.append(said(frame, words + text("tour.groups.your_guess") * (k == s.guess)))

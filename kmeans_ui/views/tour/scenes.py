@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_core import nearest, search
+from kmeans_core import nearest, run, search
 from kmeans_core.checks import Floats, Integers
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.sources import data_of
 from kmeans_ui.compute.store import cached
-from kmeans_ui.player import Frame, Options, Reel
+from kmeans_ui.player import Frame, Options, Reel, link_to
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.reel import Method, Phase
-from kmeans_ui.session.settings import Settings
+from kmeans_ui.session.settings import SCREENS, TOUR, Settings
 from kmeans_ui.texts import Texts
 from kmeans_ui.views.lesson import play
 
@@ -24,7 +24,13 @@ def penguins() -> Dataset:
 
 
 def best_run(data: Dataset, k: int) -> Trace:
-    return cached((data.key, "best run", k), lambda: search(data.points, k))
+    return cached((data.key, "best run", k), lambda: in_order(search(data.points, k)))
+
+
+def in_order(trace: Trace) -> Trace:
+    """The same run, numbered so that a group has the same colour on every screen."""
+    order = np.argsort(trace.centroids.sum(axis=1))
+    return run(trace.points, trace.k, trace.centroid_history[0][order])
 
 
 def scored(
@@ -48,6 +54,8 @@ def play_frames(
     s: Settings, data: Dataset, frames: Sequence[Frame], caption: str = "", **options: Any
 ) -> None:
     options = {"switches": (), "own_units": not data.photo, "words": "tour.player", **options}
+    if later := SCREENS[TOUR][SCREENS[TOUR].index(s.part) + 1 :]:
+        options["onward"] = link_to(s.text("lesson.continue"), part=later[0], step=0)
     reel = Reel(tuple(frames), _method(s.text, by_k=frames[-1].phase in ("group", "colour")))
     play(s, data, [reel], Options("plain", **options), caption)
 
