@@ -32,7 +32,9 @@ class Transform:
         return tuple(name for name, unit in zip(self.columns, self.log_units, strict=True) if unit)
 
     def from_original(self, values: Floats) -> Floats:
-        points = np.array(values, dtype=np.float64)
+        return self._in_place(np.array(values, dtype=np.float64))
+
+    def _in_place(self, points: Floats) -> Floats:
         with np.errstate(over="ignore"):
             for column, unit in enumerate(self.log_units):
                 if unit:
@@ -50,8 +52,10 @@ class Transform:
 
     def points_of(self, values: Floats) -> Floats:
         """As from_original(), for rows that may have gaps."""
-        whole = values if self.fills is None else np.where(np.isnan(values), self.fills, values)
-        return self.from_original(whole)
+        points = np.array(values, dtype=np.float64)
+        if self.fills is not None:
+            np.copyto(points, self.fills, where=np.isnan(points))
+        return self._in_place(points)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from kmeans_core.checks import Floats, check_choice, check_whole
-from kmeans_core.data.columns import has_categories, suggest_columns
+from kmeans_core.data.columns import Suggestion, has_categories, suggest_columns
+from kmeans_core.data.records import Table
 from kmeans_core.errors import InputError
 from kmeans_core.segments.frames import Source, as_table, frame_of, require_columns, text_name
 from kmeans_core.segments.logarithm import deserves_logarithm
@@ -98,7 +99,14 @@ def suggest_preparation(table: Source, columns: Iterable[Hashable] | None = None
     if not len(frame_of(table)):
         raise InputError("no_rows", "There are no rows to cluster: the table is empty.")
     read = as_table(table)
-    suggestion, numbers, probe = suggest_columns(read), read.number_columns, read.frame
+    return preparation_from(suggest_columns(read), read, columns)
+
+
+def preparation_from(
+    suggestion: Suggestion, read: Table, columns: Iterable[Hashable] | None = None
+) -> Preparation:
+    """suggest_preparation(), for a caller that has the table's suggested columns already."""
+    numbers, probe = read.number_columns, read.frame
     if len(probe) > _PROBE_ROWS:
         probe = probe.sample(_PROBE_ROWS, random_state=np.random.default_rng(0))
     clustered = suggestion.features if columns is None else _names(columns)

@@ -9,7 +9,7 @@ from kmeans_core.data.limits import in_force, within
 from kmeans_core.data.photos import read_photo
 from kmeans_core.data.tables import kind_of, read_table, sheet_names
 from kmeans_core.errors import InputError
-from kmeans_core.segments import suggest_preparation
+from kmeans_core.segments.preparation import preparation_from
 from kmeans_core.segments.storing import FORMAT
 from kmeans_ui.compute import budget
 from kmeans_ui.compute.jobs import Report, Task
@@ -51,7 +51,8 @@ def _upload(key: str, file: File) -> Upload:
     with within(limits):
         table = read_table(file.content, file.name, file.options)
     file = replace(file, sheets=table.sheets)
-    return Upload(key, file, table, suggest_columns(table), suggest_preparation(table))
+    suggestion = suggest_columns(table)
+    return Upload(key, file, table, suggestion, preparation_from(suggestion, table))
 
 
 def read_as_photo(key: str, file: File) -> Photo:

@@ -9,9 +9,13 @@ import pytest
 from benchmarks.harness import ROOT
 from kmeans_core import run
 from kmeans_core.errors import InputError
+from kmeans_ui.compute import jobs
+from kmeans_ui.compute.runs import run_task, view_task
+from kmeans_ui.compute.sources import data_of
 from kmeans_ui.player import payload
+from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.settling import subject_of
-from tests.ui.pages import played, press, settings_of, upload
+from tests.ui.pages import alerts, played, press, settings_of, upload
 
 
 def caption(app):
@@ -91,3 +95,14 @@ assert payload.pack(payload.describe(data, view.flat_view(data, (0, 1)), [reel],
 assert '"assign"' not in assets.script() and '"update"' not in assets.script()
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+def test_a_run_and_its_picture_wait_for_one_button_if_together_they_take_long(
+    open_app, monkeypatch
+):
+    s = Settings().but(data="digits")
+    forecasts = [task(s, data_of(s)).forecast for task in (run_task, view_task)]
+    monkeypatch.setattr(jobs, "LONG_SECONDS", max(forecasts))
+    app = open_app(data="digits")
+    assert "press Start" in alerts(app)
+    assert played(press(app, "Start"))["view"]["names"][0] == "Principal component 1"

@@ -35,7 +35,9 @@ def _show_columns(s: Settings, upload: Upload) -> None:
 
 def _show_notes(s: Settings, upload: Upload) -> None:
     """A headline that is always in sight, and the particulars behind it."""
-    text, data = s.text, data_if_any(s)
+    text = s.text
+    with st.spinner(text("data.preparing")):
+        data = data_if_any(s)
     doubts = notes.doubt_notes(upload.table, text)
     doubts += notes.stray_notes(upload, choices_of(s).clustered, text)
     if words := " ".join(upload.table.sample_words):

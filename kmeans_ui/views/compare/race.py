@@ -5,7 +5,7 @@ import streamlit as st
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.jobs import Task
-from kmeans_ui.compute.runs import run_task
+from kmeans_ui.compute.runs import run_task, with_view
 from kmeans_ui.player import Options, brief, reel_of
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.session import changes
@@ -37,7 +37,7 @@ def show_race(s: Settings, data: Dataset, controls: Row) -> None:
         st.info(s.text("compare.too_few_racers", limit=FEWEST_RACERS))
         return
     with st.container():
-        traces = result_of(_race(s, data))
+        traces = result_of(with_view(_race(s, data), s, data))
     reels = [
         brief(reel_of(trace, data, init, s.on_empty, s.text, names[init]))
         for init, trace in zip(s.racers, traces, strict=True)

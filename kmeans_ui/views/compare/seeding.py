@@ -13,7 +13,7 @@ from kmeans_core.initialisers import INITIALISERS, draw_chances
 from kmeans_core.lloyd import squared_distances
 from kmeans_core.trace import Trace
 from kmeans_ui.compute.jobs import Report, Task
-from kmeans_ui.compute.runs import run_task
+from kmeans_ui.compute.runs import run_task, with_view
 from kmeans_ui.compute.store import cached
 from kmeans_ui.player import Frame, Mark, Options, Reel, link_to
 from kmeans_ui.player.dataset import Dataset, scale
@@ -56,7 +56,7 @@ def show_seeding(s: Settings, data: Dataset, controls: Row) -> None:
 def _reel_of_picks(s: Settings, data: Dataset, outlier: int | None) -> Reel:
     init, text = s.seeder, s.text
     task = run_task(changes.choose_start(s, init, s.seed).but(on_empty="keep", max_iter=0), data)
-    trace = result_of(task)
+    trace = result_of(with_view(task, s, data))
     chances: list[Floats] = []
     if INITIALISERS[init].picks_by == "weight":
         seconds = min(data.points.size * s.k, _MOST_SHADED_CELLS) * 5e-9

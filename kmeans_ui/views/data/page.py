@@ -65,7 +65,8 @@ def _show_ways_in(s: Settings, upload: Upload | None) -> None:
 def _show_summary(s: Settings, upload: Upload) -> None:
     text = s.text
     try:
-        data = own_data_of(s)
+        with st.spinner(text("data.preparing")):
+            data = own_data_of(s)
     except InputError as error:
         st.error(text.refusal(error))
         data = None

@@ -9,7 +9,7 @@ import streamlit as st
 from kmeans_core.data.photos import indexed_png
 from kmeans_core.errors import InputError
 from kmeans_core.trace import Trace
-from kmeans_ui.compute.runs import initialiser_name, run_task, view_task
+from kmeans_ui.compute.runs import initialiser_name, run_task, view_task, with_view
 from kmeans_ui.compute.sources import can_draw, data_of
 from kmeans_ui.player import Frame, Options, Reel, link_to, reel_of
 from kmeans_ui.player.dataset import Dataset
@@ -74,7 +74,7 @@ def _offer_photo(s: Settings, data_key: str, trace: Trace, size: tuple[int, int]
 def _run_or_canvas(s: Settings, data: Dataset) -> tuple[Trace | None, Reel]:
     """While a drawing is too sparse to cluster, the canvas stays, so that drawing can go on."""
     try:
-        trace = result_of(run_task(s, data))
+        trace = result_of(with_view(run_task(s, data), s, data))
     except InputError as error:
         if not (s.data == "drawn" or s.draw):
             raise
