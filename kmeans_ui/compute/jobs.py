@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any, Generic, TypeVar
 
-from kmeans_core.parallel import leave_a_core_free
+from kmeans_core.threads import cores, leave_a_core_free, outside_limit
 from kmeans_ui.compute.store import STORE, VISITOR, Key
 
 T = TypeVar("T")
@@ -85,6 +85,8 @@ def leave(visitor: str, but_for: Key | None = None) -> None:
 
 
 def _run(task: Task[Any], job: Job) -> None:
+    # More threads than cores would only wait for each other.
+    outside_limit.set(lambda: max(1, cores() // max(1, len(_jobs))))
     try:
         with ExitStack() as turn:
             # Long jobs queue up and leave a core free, so that everybody's clicks stay quick.

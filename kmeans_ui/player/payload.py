@@ -205,7 +205,7 @@ def _describe_frame(frame: Frame, view: View) -> Description:
 def _describe_question(question: Joins | int | None, view: View) -> Description | None:
     if not isinstance(question, Joins):
         return None if question is None else {"cluster": question}
-    answers = np.nanargmin(question.distances, axis=1).tolist()
+    answers = np.fmin(question.distances, np.inf).argmin(axis=1).tolist()  # NaN never wins
     return {
         "places": view.place(question.points),
         "distances": question.distances,

@@ -19,7 +19,7 @@ from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import result_of
 
 # Streamlit copies a payload several times. Large ones take turns, so that clicks get through.
-_LARGE_POINTS = 100_000
+LARGE_POINTS = 100_000
 _one_large_payload = threading.Lock()
 
 _SCENE = """export default ({ data }) => {
@@ -43,14 +43,15 @@ def show_player(
     # The player keeps its place on the page, and so its state, whatever shows above it.
     with st.container():
         view, step = result_of(view_task(s, data)), _opening_step(s, reels)
-    payload = describe(data, view, reels, options, s.text, caption) | {
+    of_the_visit = {
         "cue": {"step": step, "serial": f"{visit.name}{visit.revision}" if s.step else ""},
         "answered": visit.answered[-1],
         "choices": {"show": s.show, "explain": s.explain},
         "blankPageUrl": blank_page_url(),
         **(extras or {}),
     }
-    with _one_large_payload if len(view.x) > _LARGE_POINTS else nullcontext():
+    with _one_large_payload if len(view.x) > LARGE_POINTS else nullcontext():
+        payload = describe(data, view, reels, options, s.text, caption) | of_the_visit
         scene, run = pack_apart(payload, PLAYER_BYTES)
         # Streamlit does not send an element again while it stays the same.
         with st.container(key="unseen_scene"):

@@ -1,4 +1,4 @@
-"""The verdict on the last step. The search that it needs never holds up the first picture."""
+"""The verdict on the last step. On small data, its search comes after the first picture."""
 
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from kmeans_ui.player import Action, Reel
 from kmeans_ui.player.dataset import Dataset
 from kmeans_ui.player.judging import judge
 from kmeans_ui.session.settings import Settings
+from kmeans_ui.shell.player import LARGE_POINTS
 from kmeans_ui.shell.visit import current_visit
 from kmeans_ui.shell.work import result_of
 
@@ -21,6 +22,8 @@ def with_verdict(s: Settings, data: Dataset, trace: Trace, reel: Reel) -> Reel:
     text, task, (*frames, last) = s.text, search_task(s, data), reel.frames
     if current_visit().scratch.get("judge", {}).get("of") == str(hash(task.key)):
         result_of(replace(task, asks_first=False), lambda: current_visit().scratch.pop("judge"))
+    elif len(data.points) > LARGE_POINTS and task.forecast <= UNASKED_SEARCH_SECONDS:
+        result_of(task)  # quicker than sending the run a second time
     if best := STORE.get(task.key):
         verdict, marks = judge(trace, best.inertia, best.centroids, text)
         ways_on = [
