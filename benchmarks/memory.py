@@ -6,7 +6,6 @@ python -m benchmarks.memory [the host's megabytes]
 import io
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -71,10 +70,10 @@ def _segment_and_download(page: Page, url: str) -> None:
     page.goto(f"{url}/results?data=upload&tab=download")
     start, rows = (page.get_by_role("button", name=re.compile(n)) for n in ("^Start$", "CSV"))
     while not rows.count():
+        rows.or_(start).first.wait_for()
         if start.count():
             start.click()
             expect(start).to_be_hidden()
-        page.wait_for_timeout(300)
     page.wait_for_selector(_IDLE)
     with page.expect_download():
         rows.first.click()
@@ -92,30 +91,32 @@ def main(host_megabytes: int = 1074) -> None:
     limits = limits_for(budget * MEGABYTE)
     environment = {"KMEANS_LAB_MEMORY_MB": str(budget)}
     with sync_playwright() as playwright, serve(environment=environment) as server:
-        page = launch(playwright).new_page()
-        page.set_default_timeout(120_000)
-        page.goto(f"{server.url}/?n=100000")
-        page.wait_for_timeout(15_000)  # the libraries load
+        browser = launch(playwright)
+        with browser.new_page() as page:
+            page.goto(f"{server.url}/?n=100000")
+            page.wait_for_timeout(15_000)  # the libraries load
         print(f"Budget {budget} MB, {limits}. Before any file: {_peak(server.pid)} MB.\n")
-        print("| File | Share of the limit | MB | Outcome | s | Peak, MB | With segments, MB |")
-        print("|---|---:|---:|---|---:|---:|---:|")
+        print("| File | Share of the limit | MB | Outcome | Peak, MB | With segments, MB |")
+        print("|---|---:|---:|---|---:|---:|")
         for kind, make in _files(limits):
             for share in (1.08, 0.97):
                 content, is_photo = make(share), kind == "WebP"
+                page = browser.new_page()  # a tab remembers its last refusal
+                page.set_default_timeout(60_000)
                 page.goto(server.url + ("/?data=photo&photo=own" if is_photo else "/data"))
                 page.wait_for_function("globalThis.kmeansTab?.outbox.length === 0")
                 page.wait_for_selector(_IDLE)
                 _peak(server.pid)
-                began = time.monotonic()
                 is_read = _upload(page, content, PLAYER if is_photo else "text=Ready to cluster")
-                seconds, peak, later = time.monotonic() - began, _peak(server.pid), ""
+                peak, later = _peak(server.pid), ""
                 if is_read and not is_photo:
                     _segment_and_download(page, server.url)
                     later = str(_peak(server.pid))
                     page.goto(f"{server.url}/data?data=upload")
                     page.get_by_role("button", name="Forget this file").click()
                     page.get_by_text("Up to ").wait_for()
-                outcome = f"{'read' if is_read else 'refused'} | {seconds:.1f} | {peak} | {later}"
+                page.close()
+                outcome = f"{'read' if is_read else 'refused'} | {peak} | {later}"
                 size = len(content) / MEGABYTE
                 print(f"| {kind} | {share:.0%} | {size:.1f} | {outcome} |", flush=True)
 

@@ -1,14 +1,11 @@
 """Every use of Streamlit's or Starlette's internals. `tab.js` holds those in the browser."""
 
 import asyncio
-import ctypes
 import gc
-import platform
 import sys
 import threading
 import time
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +16,7 @@ from streamlit.runtime.media_file_storage import MediaFileKind, MediaFileStorage
 from streamlit.runtime.memory_media_file_storage import MemoryFile, MemoryMediaFileStorage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from kmeans_ui.compute import downloads, jobs
+from kmeans_ui.compute import downloads, heap, jobs
 from kmeans_ui.compute.budget import LIMITS, MEGABYTE
 from kmeans_ui.compute.store import GRACE_SECONDS, STORE
 from kmeans_ui.shell import files
@@ -27,7 +24,7 @@ from kmeans_ui.shell import files
 _SWEEP_SECONDS = GRACE_SECONDS / 12
 _WORTH_TRIMMING = 5 * MEGABYTE
 _taking_charge = threading.Lock()
-_last_seen: dict[str, float] = {}  # each session that is yet to be closed
+_last_seen: dict[str, float] = {}  # each session that may still be waiting for a job
 
 
 def note_session() -> str:
@@ -65,6 +62,7 @@ def _take_charge() -> None:
     server: Any = runtime.get_instance()
     if not hasattr(server, "_session_mgr"):  # under AppTest there is no server
         return
+    heap.return_large_blocks_at_once()
     _serve_our_files()
     _serve_downloads_from_the_store(server.media_file_mgr._storage)
     threading.Thread(target=_sweep_for_ever, args=(server,), name="sweeper", daemon=True).start()
@@ -96,27 +94,27 @@ def _serve_downloads_from_the_store(storage: MemoryMediaFileStorage) -> None:
 
 def _sweep_for_ever(server: Any) -> None:
     loop: asyncio.AbstractEventLoop = server._get_async_objs().eventloop
+    now = 0.0
     while not loop.is_closed():
         time.sleep(_SWEEP_SECONDS)
-        now, has_closed_one = time.monotonic(), False
+        last_sweep, now, has_closed_one = now, time.monotonic(), False
         STORE.sweep(server.is_active_session, now)
         for visitor, seen in list(_last_seen.items()):
             if server.is_active_session(visitor):
                 _last_seen[visitor] = now
-            elif now - seen > GRACE_SECONDS:
-                # It holds its last page's data, and its tab can restore it from scratch.
+                continue
+            if seen >= last_sweep:
+                loop.call_soon_threadsafe(_close_if_away, server, visitor)
+                has_closed_one = True
+            if now - seen > GRACE_SECONDS:
                 del _last_seen[visitor]
                 jobs.leave(visitor)
-                loop.call_soon_threadsafe(server.close_session, visitor)
-                has_closed_one = True
         if has_closed_one or STORE.freed > _WORTH_TRIMMING:
             STORE.freed = 0
-            loop.call_soon_threadsafe(loop.run_in_executor, None, _return_memory)
+            loop.call_soon_threadsafe(loop.run_in_executor, None, heap.return_memory)
 
 
-def _return_memory() -> None:
-    gc.collect()
-    if "pyarrow" in sys.modules:
-        import_module("pyarrow").default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":  # it keeps freed memory for itself
-        ctypes.CDLL(None).malloc_trim(0)
+def _close_if_away(server: Any, visitor: str) -> None:
+    """A session holds its last page's data outside the budget, and its tab can restore it."""
+    if not server.is_active_session(visitor):
+        server.close_session(visitor)

@@ -61,22 +61,24 @@ def test_a_download_outlasts_other_visitors_reruns_but_not_forget(new_visitor):
     owner.shows("no longer holds visits.csv")
 
 
-@pytest.mark.parametrize("way_out", ["leaves", "forgets"])
-def test_an_idle_server_lets_go_of_all_that_it_counted(new_visitor, tmp_path, way_out):
+@pytest.mark.parametrize(("way_out", "minutes"), [("leaves", "0.1"), ("forgets", "60")])
+def test_an_idle_server_lets_go_of_all_that_it_counted(new_visitor, tmp_path, way_out, minutes):
     command = [sys.executable, probed.__file__, str(tmp_path), "run", str(ROOT / "app.py")]
-    with serve(command, environment={"KMEANS_LAB_KEEP_MINUTES": "0.1"}) as server:
+    with serve(command, environment={"KMEANS_LAB_KEEP_MINUTES": minutes}) as server:
         content = visits(probed.SECRET)
         visitor = open_downloads(new_visitor(server.url), content)
         rows, url = fetch(visitor)
         held = probed.ask(tmp_path)
         assert held["tables"] and held["files"] and held["counted"] > len(content) + len(rows)
+        visitor.page.reload()  # which leaves a session behind
+        visitor.shows("CSV")
         for page, words in (("Step through", "Next"), ("Load a table", "Forget this file")):
             visitor.turn_to(page, words)
         if way_out == "leaves":
             visitor.page.close()
         else:
             visitor.press("Forget this file")
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 40
         while (held := probed.ask(tmp_path))["tables"] + held["files"]:
             assert time.monotonic() < deadline, held
             time.sleep(1)
