@@ -17,7 +17,7 @@ from benchmarks.segments import customers
 from benchmarks.timers import print_head, print_row
 
 _CLASS, _HALL, _CHANGES = 30, 200, 4
-_KEEP_MINUTES = 0.5
+_KEEP_MINUTES = 1  # with less, the server would sweep more often than it usually does
 # Each gets a number that makes its work new to the server.
 _PAGES: dict[str, tuple[str, Callable[[int], Mapping[str, object]]]] = {
     "Many seeds": ("compare", lambda fresh: {"compare": "seeds", "data_seed": fresh}),
@@ -142,7 +142,7 @@ async def _uploads(server: Server) -> None:
         await asyncio.gather(*(_timed(student(each), i / _CLASS) for i, each in enumerate(files)))
     )
     held = megabytes()
-    await asyncio.sleep(2 * 60 * _KEEP_MINUTES)
+    await asyncio.sleep(60 * _KEEP_MINUTES + 20)
     title = f"Thirty each upload {len(first) / 1e6:.0f} MB and open Results"
     print_head(title, "One, s", "Slowest of 30, s", "MB before", "MB when done", "MB once expired")
     print_row([f"{alone:.1f}", f"{slowest:.1f}", before, held, megabytes()])

@@ -94,10 +94,12 @@ def _serve_downloads_from_the_store(storage: MemoryMediaFileStorage) -> None:
 
 def _sweep_for_ever(server: Any) -> None:
     loop: asyncio.AbstractEventLoop = server._get_async_objs().eventloop
-    now = 0.0
+    now, has_closed_one = 0.0, False
     while not loop.is_closed():
+        worked = time.process_time()
         time.sleep(_SWEEP_SECONDS)
-        last_sweep, now, has_closed_one = now, time.monotonic(), False
+        is_quiet = time.process_time() - worked < _SWEEP_SECONDS / 4
+        last_sweep, now = now, time.monotonic()
         STORE.sweep(server.is_active_session, now)
         for visitor, seen in list(_last_seen.items()):
             if server.is_active_session(visitor):
@@ -109,8 +111,8 @@ def _sweep_for_ever(server: Any) -> None:
             if now - seen > GRACE_SECONDS:
                 del _last_seen[visitor]
                 jobs.leave(visitor)
-        if has_closed_one or STORE.freed > _WORTH_TRIMMING:
-            STORE.freed = 0
+        if (has_closed_one and is_quiet) or STORE.freed > _WORTH_TRIMMING:  # it holds up everybody
+            STORE.freed, has_closed_one = 0, False
             loop.call_soon_threadsafe(loop.run_in_executor, None, heap.return_memory)
 
 
