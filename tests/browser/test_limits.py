@@ -85,18 +85,6 @@ def test_ellipses_colours_and_hover_are_the_mixtures(visitor):
     expect(visitor.player.get_by_role("tooltip")).to_contain_text(
         f"Responsibility of {top}: {shares[row, top]:.0%}"
     )
-    drawn = (
-        visitor.player.locator(".km-area")
-        .nth(1)
-        .locator("canvas")
-        .nth(1)
-        .evaluate(
-            """(canvas, [x, y]) => {
-            const { left, top } = canvas.getBoundingClientRect();
-            return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
-        }""",
-            [x, y],
-        )
-    )
+    drawn = visitor.colour_at(x, y, area=1)
     colours = [list(bytes.fromhex(palette.colour(k)[1:])) for k in range(3)]
-    np.testing.assert_allclose(drawn[:3], shares[row] @ colours, atol=5)
+    np.testing.assert_allclose(drawn, shares[row] @ colours, atol=5)

@@ -69,19 +69,8 @@ def test_colour_and_hover_follow_the_step_both_ways(visitor, n):
         visitor.page.mouse.move(x, y)
         tooltip = visitor.player.get_by_role("tooltip")
         expect(tooltip).to_contain_text(f"Row {row + 1:,}Cluster {labels[row]}")
-        drawn = (
-            visitor.player.locator(".km-area canvas")
-            .nth(1)
-            .evaluate(
-                """(canvas, [x, y]) => {
-                const { left, top } = canvas.getBoundingClientRect();
-                return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
-            }""",
-                [x, y],
-            )
-        )
         np.testing.assert_allclose(
-            drawn[:3], list(bytes.fromhex(palette.colour(labels[row])[1:])), atol=4
+            visitor.colour_at(x, y), list(bytes.fromhex(palette.colour(labels[row])[1:])), atol=4
         )
 
 

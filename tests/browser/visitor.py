@@ -66,6 +66,17 @@ class Visitor:
         self.player.get_by_label(name).set_checked(on)
         self.page.keyboard.press("Escape")
 
+    def colour_at(self, x, y, area=0):
+        """Of the point that is drawn there."""
+        canvas = self.player.locator(".km-area").nth(area).locator("canvas").nth(1)
+        return canvas.evaluate(
+            """(canvas, [x, y]) => {
+            const { left, top } = canvas.getBoundingClientRect();
+            return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
+        }""",
+            [x, y],
+        )[:3]
+
     def flip(self, name):
         self.page.locator("label", has=self.page.get_by_role("switch", name=name)).click()
 
