@@ -31,7 +31,7 @@ def test_a_deep_link_works_on_a_fresh_server(new_visitor):
         visitor = new_visitor(fresh.url).open("/compare?data=rings&k=6&lang=ja", player=False)
         expect(visitor.page.get_by_role("spinbutton", name="クラスタ数 K")).to_have_value("6")
         visitor.follow("ステップ実行")
-        assert visitor.shows("番号つきの円").query == {"data": "rings", "k": "6", "lang": "ja"}
+        assert visitor.shows("大きな円").query == {"data": "rings", "k": "6", "lang": "ja"}
         assert len(visitor.drawn("centroids")) == 6
         visitor.page.close()
 

@@ -112,7 +112,7 @@ def expect_it_all_to_work(page):
     expect_steps(page, 1, 0)
     first = players(page)[0]
     expect(first.locator(".km-caption")).to_contain_text(f"Clustered 90 rows on {HOSTILE}, b.")
-    expect(first.locator(".xtitle")).to_have_text(f"{HOSTILE} (standardised)")
+    expect(first.locator(".xtitle")).to_have_text(f"{HOSTILE}, standardised")
     focus(page, 1)
     for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)

@@ -77,7 +77,7 @@ def test_a_table_is_prepared_as_segment_does_it():
     shown = show(table, 3)
     assert_array_equal(shown.trace.points, segment(table, 3).fit.prepared.points)
     view = described(shown)["view"]
-    assert view["titles"] == ["age (standardised)", "spend (standardised)"]
+    assert view["titles"] == ["age, standardised", "spend, standardised"]
     assert described(shown)["caption"] == shown.note
     assert shown.note.startswith("Clustered 89 rows on age, spend. Left out: id, name.")
     assert "A gap in 1 row" in shown.note and "1 row has no segment" in shown.note
@@ -90,7 +90,7 @@ def test_a_file_plays_as_its_frame_does():
 
 def test_columns_and_axes_can_be_chosen():
     shown = show(TABLE, 3, columns=["id", "age", "spend"], axes=["spend", "id"])
-    assert described(shown)["view"]["titles"] == ["spend (standardised)", "id (standardised)"]
+    assert described(shown)["view"]["titles"] == ["spend, standardised", "id, standardised"]
     raw = show(TABLE, 3, preparation=Preparation(("age",), standardise=False))
     assert_array_equal(raw.trace.points, TABLE[["age"]])
 
