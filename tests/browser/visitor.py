@@ -12,6 +12,8 @@ from kmeans_ui.texts import LANGUAGES, Texts
 
 SEGMENTS = "A solid segment comes back"  # on the first screen of Results, and nowhere else
 _CHART = f"{PLAYER} .km-stage .km-chart"
+# A transition inside a closed fold stays listed after its end.
+_STILL = "document.getAnimations().every((each) => each.playState === 'finished')"
 _LOST = "_stcore|Client Error: |disconnected from server|Streamlit server is not responding"
 
 
@@ -109,7 +111,7 @@ class Visitor:
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
         box.hover()  # this scrolls to it, which would close an open list
-        self.page.wait_for_function("!document.getAnimations().length")
+        self.page.wait_for_function(_STILL)
         box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 

@@ -12,6 +12,7 @@ from kmeans_core.errors import InputError
 from kmeans_ui.compute import jobs
 from kmeans_ui.compute.runs import run_task, view_task
 from kmeans_ui.compute.sources import data_of
+from kmeans_ui.compute.store import STORE
 from kmeans_ui.player import payload
 from kmeans_ui.session.settings import Settings
 from kmeans_ui.shell.settling import subject_of
@@ -101,6 +102,7 @@ def test_a_run_and_its_picture_wait_for_one_button_if_together_they_take_long(
     open_app, monkeypatch
 ):
     s = Settings().but(data="digits")
+    STORE.forget(data_of(s).key)
     forecasts = [task(s, data_of(s)).forecast for task in (run_task, view_task)]
     monkeypatch.setattr(jobs, "LONG_SECONDS", max(forecasts))
     app = open_app(data="digits")
