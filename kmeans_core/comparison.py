@@ -24,7 +24,7 @@ from kmeans_core.empty_clusters import POLICIES
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS
 from kmeans_core.metrics import Classes, adjusted_rand, centroid_index, classes_of
-from kmeans_core.parallel import map_in_order, stop_if_cancelled
+from kmeans_core.parallel import map_in_order, runs_a_batch, stop_if_cancelled
 from kmeans_core.reporting import Reporter
 from kmeans_core.running import run
 from kmeans_core.threads import openmp
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
 REFERENCE = "scikit-learn"  # among `inits`: one start of its KMeans, with its own defaults
 _ROUNDING = 1e-11
-_LARGEST_BATCH, _WORK_A_BATCH = 8, 10_000_000  # handing over a short run costs as much as the run
 _COLUMNS = {"init": str, "seed": int, "inertia": float, "n_iter": int, "had_empty": bool}
 _TRUTH_COLUMNS = {"centroid_index": int, "adjusted_rand": float}
 
@@ -151,8 +150,7 @@ def stream_outcomes(
         )
 
     tasks = ((name, check_whole("seed", seed, 0)) for seed in seeds for name in names)
-    report, (n, d) = Reporter(progress), data.values.shape
-    batch = min(_LARGEST_BATCH, 1 + _WORK_A_BATCH // (n * (d + 6) * (k + 16)))
+    report, batch = Reporter(progress), runs_a_batch(data, k)
     return _counted(map_in_order(play, tasks, report.tick, batch), report)
 
 

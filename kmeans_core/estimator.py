@@ -22,12 +22,11 @@ from kmeans_core.checks import Floats, Integers, Points, check_choice, check_poi
 from kmeans_core.distances import nearest, nearest_labels
 from kmeans_core.errors import InputError
 from kmeans_core.initialisers import INITIALISERS, Initialiser
-from kmeans_core.parallel import map_in_order
+from kmeans_core.parallel import map_in_order, runs_a_batch
 from kmeans_core.running import run
 from kmeans_core.threads import cores, openmp, outside_limit
 from kmeans_core.trace import Trace
 
-_WORK_FOR_THREADS = 20_000  # rows x columns x clusters
 _SCIKIT_LEARN_NAMES = {"k-means++": "greedy-k-means++", "random": "random-points"}
 _AUTO_RUNS = 10
 F = TypeVar("F", bound=Callable[..., Any])
@@ -90,9 +89,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         init = self._resolved_init()
         seeds = self._seeds(init)
         tasks = self._tasks(init, seeds, data, k)
-        shared = len(seeds) > 1 and data.values.size * k > _WORK_FOR_THREADS
-        traces = map_in_order(one_run, tasks) if shared else (one_run(task) for task in tasks)
-        with closing(traces):
+        shared = len(seeds) > 1 and runs_a_batch(data, k) > 0
+        with closing(map_in_order(one_run, tasks, batch=int(shared))) as traces:
             best = min(filter(_is_clustering, traces), key=attrgetter("inertia"), default=None)
         if best is None:
             raise InputError(

@@ -10,13 +10,23 @@ from threading import Event
 from typing import TypeVar
 
 from kmeans_core.backend import PLAIN, backend_for
+from kmeans_core.points import Points
 from kmeans_core.threads import cores, leave_a_core_free, thread_count, use_threads, wait_for
 
-__all__ = ["cores", "leave_a_core_free", "map_in_order", "stop_if_cancelled", "use_threads"]
+__all__ = [
+    "cores",
+    "leave_a_core_free",
+    "map_in_order",
+    "runs_a_batch",
+    "stop_if_cancelled",
+    "use_threads",
+]
 T = TypeVar("T")
 R = TypeVar("R")
 
 _QUEUED_A_THREAD = 4
+_LARGEST_BATCH, _WORK_A_BATCH = 8, 10_000_000  # handing over a short run costs as much as the run
+_WORK_FOR_THREADS = 600_000  # a shorter run is mostly Python, and threads would fight over the GIL
 # What raises once the work of this thread is no longer wanted.
 _check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None)
 
@@ -27,6 +37,13 @@ def stop_if_cancelled() -> None:
         check()
 
 
+def runs_a_batch(data: Points, k: int) -> int:
+    """The `batch` that suits runs on these points."""
+    n, d = data.values.shape
+    work = n * (d + 6) * (k + 16)
+    return 0 if work < _WORK_FOR_THREADS else min(_LARGEST_BATCH, 1 + _WORK_A_BATCH // work)
+
+
 def map_in_order(
     function: Callable[[T], R],
     items: Iterable[T],
@@ -35,10 +52,11 @@ def map_in_order(
 ) -> Generator[R, None, None]:
     """function(item) for each item, on all cores. A thread takes up to `batch` items at a time.
 
+    With a `batch` of 0, the calling thread does it all.
     Closing the iterator cancels the rest: calls that have begun end at their next progress report.
     So does an error from `tick`, which is called on the calling thread all along.
     """
-    width, remaining = thread_count(), iter(items)
+    width, remaining = thread_count() if batch else 1, iter(items)
     while width == 1 or backend_for(0) is PLAIN:  # NumPy runs would only fight over the GIL
         if not (taken := list(islice(remaining, 1))):
             return

@@ -8,6 +8,7 @@ from kmeans_core import compare, run
 from kmeans_core.comparison import REFERENCE, stream_outcomes
 from kmeans_core.errors import InputError
 from kmeans_core.metrics import adjusted_rand, centroid_index, classes_of
+from kmeans_core.parallel import use_threads
 
 COLUMNS = ["init", "seed", "inertia", "n_iter", "had_empty"]
 
@@ -28,6 +29,14 @@ def test_every_row_replays_through_run(grid_blobs, on_empty):
         assert row.had_empty == any(len(step.empty) for step in trace.steps)
         assert row.centroid_index == centroid_index(trace.centroids, means)
         assert row.adjusted_rand == adjusted_rand(truth, trace.labels)
+
+
+def test_threads_change_no_row():
+    points, tables = np.random.default_rng(0).random((6000, 2)), []
+    for count in (1, 3):
+        with use_threads(count):
+            tables.append(compare(points, 4, ["k-means++", "pca-split"], range(12)))
+    assert tables[0].equals(tables[1])
 
 
 @pytest.mark.parametrize("seeds", [[], [4, 2]])

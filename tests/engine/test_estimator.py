@@ -98,5 +98,5 @@ def test_threadpoolctl_limits_a_fit(monkeypatch):
         estimator, "run", lambda *args: used.add(threading.get_ident()) or run(*args)
     )
     with threadpool_limits(1):
-        KMeans(9).fit(np.random.default_rng(0).random((3000, 2)))
+        KMeans(9).fit(np.random.default_rng(0).random((6000, 2)))
     assert used == {threading.get_ident()}

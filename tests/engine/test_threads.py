@@ -48,6 +48,15 @@ def test_maps_nest_without_more_threads():
         assert [len(used) for used in map_in_order(inner, [5] * 20)] == [1] * 20
 
 
+def test_short_runs_stay_on_the_calling_thread():
+    small, large = (check_points(np.arange(2.0 * n).reshape(n, 2)) for n in (300, 30_000))
+    assert parallel.runs_a_batch(large, 5) > 0
+    batch = parallel.runs_a_batch(small, 5)
+    with use_threads(2):
+        used = set(map_in_order(lambda _: threading.get_ident(), "ab", batch=batch))
+    assert used == {threading.get_ident()}
+
+
 def test_without_numba_a_map_stays_on_the_calling_thread(monkeypatch):
     monkeypatch.setattr(parallel, "backend_for", lambda work: PLAIN)
     with use_threads(2):
