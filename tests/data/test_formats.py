@@ -130,7 +130,7 @@ def test_damaged_and_foreign_files():
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "PNG"),
         (b"%PDF-1.7\n1 2", "PDF"),
-        (gzip.compress(b"x\n1"), "GZIP"),
+        (gzip.compress(b"".join(b"%d,%d\n" % (i, i * i) for i in range(99)), mtime=0), "GZIP"),
     ],
     ids=["png", "pdf", "gzip"],
 )
