@@ -35,7 +35,9 @@ def main() -> None:
     print_head("compare(), greedy k-means++, in ms", *names, "Runs", "Ours", "Peer", "Times")
     for n, d, k, runs in COMPARISONS:
         points, _ = spaced_blobs(n, d, k)
-        ours = seconds(partial(compare, points, k, ["greedy-k-means++"], range(runs)), 3, budget=1.5)
+        ours = seconds(
+            partial(compare, points, k, ["greedy-k-means++"], range(runs)), 3, budget=1.5
+        )
         peer = peer_seconds(partial(scikit_learn_loop, points, k, runs), 3)
         print_row([f"{n:,} x {d}", k, runs, *milliseconds(ours, peer), f"{peer / ours:.1f}"])
 
