@@ -13,7 +13,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import ROOT, launch, serve
-from kmeans_ui.session.settings import PAGES
+from kmeans_ui.session.settings import HOME, PAGES
 from tests.browser.visitor import Visitor
 
 
@@ -33,7 +33,7 @@ def check(browser, folder, requirement):
         visitor.page.set_default_timeout(120_000)
         visitor.open().press("Next")
         assert visitor.step == 1
-        for page in list(PAGES)[1:]:
+        for page in sorted(set(PAGES) - {HOME}):
             visitor.open(f"/{page}", player=False)
         assert visitor.errors == [] and "Traceback" not in server.log.read_text()
         visitor.page.close()
