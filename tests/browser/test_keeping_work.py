@@ -36,6 +36,7 @@ def connection(visitor, is_up):
 
 
 def lose_connection(visitor, wire):
+    visitor.finish_loading()
     wire.cut()
     connection(visitor, is_up=False)
 

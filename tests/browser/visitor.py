@@ -24,6 +24,10 @@ class Visitor:
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note_error)
+        self._loading = set()
+        page.on("request", lambda request: self._loading.add(request))
+        for ending in ("requestfinished", "requestfailed"):
+            page.on(ending, lambda request: self._loading.discard(request))
 
     def _note_error(self, message):
         # Streamlit's own endpoints fail on a deep link at first, and while the connection is cut.
@@ -43,6 +47,14 @@ class Visitor:
         expect(self.page.locator("[data-moving]")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self
+
+    def finish_loading(self):
+        """Streamlit fetches an element's script only once the element is on the page."""
+        for _ in range(100):
+            self.page.wait_for_timeout(300)
+            if not any(request.resource_type == "script" for request in self._loading):
+                return
+        raise AssertionError(f"Still loading: {self._loading}")
 
     def shows(self, words):
         expect(self.page.get_by_text(words).locator("visible=true").first).to_be_visible()
