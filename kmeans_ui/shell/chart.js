@@ -23,13 +23,16 @@ function template(node) {
 }
 
 // On a tap, Plotly reports the point that was last hovered over. So hover over this one first.
-function hoverBeforeTap({ pointerType, target, clientX, clientY }) {
-  if (pointerType !== "mouse") target.dispatchEvent(new MouseEvent("mousemove", { bubbles: true, clientX, clientY }));
+function hoverBeforeTap({ pointerType, currentTarget, target, clientX, clientY }) {
+  if (pointerType === "mouse") return;
+  Plotly.Fx.unhover(currentTarget); // or a hover within 50 ms of the last one would be put off
+  target.dispatchEvent(new MouseEvent("mousemove", { bubbles: true, clientX, clientY }));
 }
 
 function build(parent) {
   const node = Object.assign(document.createElement("div"), { className: "km-still", role: "img" });
   const draw = () => {
+    node.drawnWidth = node.clientWidth;
     if (!node.clientWidth) return;
     const { figure, clickable } = node.latest.data;
     const layout = { ...figure.layout, width: node.clientWidth, template: template(node) };
@@ -41,7 +44,7 @@ function build(parent) {
       );
     }
   };
-  const resizes = new ResizeObserver(() => node.clientWidth !== node.layout?.width && draw());
+  const resizes = new ResizeObserver(() => node.clientWidth !== node.drawnWidth && draw());
   resizes.observe(node);
   node.addEventListener("pointerdown", hoverBeforeTap);
   node.addEventListener("transitionend", draw); // of its colour, when the theme changes

@@ -26,6 +26,18 @@ def test_a_bar_opens_its_own_run(visitor):
     assert visitor.query["init"] == "unit-box"
 
 
+def test_a_tap_just_after_a_hover_opens_the_tapped_bar(visitor):
+    visitor.open("/empty_clusters?part=rates&rate_runs=300", player=False).shows("Take away")
+    rows = visitor.page.locator(".trace.bars").nth(1).locator(".point path")
+    hover_first = """(box) => addEventListener("pointerdown", ({ target }) => {
+        const at = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
+        target.dispatchEvent(new MouseEvent("mousemove", { bubbles: true, ...at }));
+    }, true)"""
+    visitor.page.evaluate(hover_first, rows.nth(0).bounding_box())
+    tap(visitor, rows.nth(2))
+    assert visitor.shows("Next").query["init"] == "unit-box"
+
+
 def test_a_dot_opens_its_own_k(visitor):
     visitor.open("/choose_k", player=False).shows("Open the results for")
     tap(visitor, visitor.page.locator(".js-plotly-plot .point").nth(6))
