@@ -39,8 +39,7 @@ def stop_if_cancelled() -> None:
 
 def runs_a_batch(data: Points, k: int) -> int:
     """The `batch` that suits runs on these points."""
-    n, d = data.values.shape
-    work = n * (d + 6) * (k + 16)
+    work = data.update_work(k)
     return 0 if work < _WORK_FOR_THREADS else min(_LARGEST_BATCH, 1 + _WORK_A_BATCH // work)
 
 

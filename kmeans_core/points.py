@@ -39,6 +39,11 @@ class Points:
         self.scale = 2.0 ** (40 - math.frexp(max(largest, SMALLEST))[1])
         self._known_distinct = 1
 
+    def update_work(self, k: int) -> int:
+        """The cost of one assign and update, counted in products."""
+        n, d = self.values.shape
+        return int(n * (d + 6) * (k + 16))
+
     def count_distinct(self, at_most: int) -> int:
         """How many rows distances can tell apart, counting no further than `at_most`."""
         if at_most <= self._known_distinct:

@@ -62,7 +62,7 @@ def run(
     repairs: dict[int, tuple[Repair, ...]] = {}
     sole_clusters: set[int] = set()
     stop: Stop = "converged"
-    updates, stride = -1, 1 + _WORK_A_CALL // (n * (d + 6) * (k + 16))
+    updates, stride = -1, 1 + _WORK_A_CALL // data.update_work(k)
     while now := loop.advance(min(max_iter, updates + stride), context.tick):
         context.done = updates = now.updates
         remedies: list[Remedy] | None = []
