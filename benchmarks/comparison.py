@@ -13,6 +13,7 @@ from kmeans_core.comparison import compare, stream_outcomes
 from kmeans_core.optima import group_endings
 from kmeans_core.summary import summarise, verdict
 
+_BUDGET = 1.5  # seconds of timings: on shared cores, a few short ones vary too much
 # rows, columns, K, runs
 COMPARISONS = [(5_000, 2, 15, 200), (300, 2, 5, 200), (2_000, 30, 8, 100), (100_000, 5, 10, 10)]
 CHOICES = [(200, 2, 5), (5_000, 2, 5), (5_000, 20, 5), (1_000_000, 2, 5), (5_000, 500, 5)]
@@ -35,10 +36,8 @@ def main() -> None:
     print_head("compare(), greedy k-means++, in ms", *names, "Runs", "Ours", "Peer", "Times")
     for n, d, k, runs in COMPARISONS:
         points, _ = spaced_blobs(n, d, k)
-        ours = seconds(
-            partial(compare, points, k, ["greedy-k-means++"], range(runs)), 3, budget=1.5
-        )
-        peer = peer_seconds(partial(scikit_learn_loop, points, k, runs), 3)
+        ours = seconds(partial(compare, points, k, ["greedy-k-means++"], range(runs)), 3, _BUDGET)
+        peer = peer_seconds(partial(scikit_learn_loop, points, k, runs), 3, _BUDGET)
         print_row([f"{n:,} x {d}", k, runs, *milliseconds(ours, peer), f"{peer / ours:.1f}"])
 
     print_head("Every initialiser, 200 seeds, scored, summarised and grouped", *names, "ms")

@@ -18,12 +18,12 @@ def seconds(job: Callable[[], object], repeats: int = 1, budget: float = 0.3) ->
     return min(times)
 
 
-def peer_seconds(job: Callable[[], object], repeats: int = 1) -> float:
+def peer_seconds(job: Callable[[], object], repeats: int = 1, budget: float = 0.3) -> float:
     """The better of one thread and all."""
     times = []
     for threads in (cores(), 1):
         with threadpool_limits(threads):
-            times.append(seconds(job, repeats))
+            times.append(seconds(job, repeats, budget))
     return min(times)
 
 
